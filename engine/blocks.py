@@ -1,0 +1,132 @@
+"""Working through a matrix a block at a time, on all cores, with progress."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike
+from threadpoolctl import ThreadpoolController
+
+from .errors import Progress
+from .memory import allocate
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+WORKERS = min(os.cpu_count() or 1, 8)
+BLOCK_CELLS = 2**18  # 2 MB of float64 stays in the processor's cache
+
+
+class Subset:
+    """Some rows and columns of an array, cut out only when a block is asked for."""
+
+    def __init__(self, values: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> None:
+        self.values, self.rows, self.columns = values, rows, columns
+        self.shape, self.dtype = (len(rows), len(columns)), values.dtype
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, key: Any) -> np.ndarray:
+        down, across = key if isinstance(key, tuple) else (key, slice(None))
+        rows, columns = self.rows[down], self.columns[across]
+        first, last = columns.min(), columns.max()
+        if last - first > 4 * len(columns):
+            return self.values[np.ix_(rows, columns)]
+        # Copying whole stretches of rows is several times quicker than picking cells.
+        stretch = self.values[rows, first : last + 1]
+        if np.array_equal(columns, np.arange(first, last + 1)):
+            return stretch
+        return stretch.take(columns - first, axis=1)
+
+
+Matrix = np.ndarray | Subset
+
+
+def subset(values: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> Matrix:
+    whole = (len(rows), len(columns)) == values.shape
+    return np.asarray(values) if whole else Subset(values, rows, columns)
+
+
+def spread_out(count: int, most: int) -> np.ndarray:
+    """Up to `most` of `count` positions, in order; drawn at random, but the same every time."""
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+
+
+def spans(count: int, width: int, least: int = 1) -> list[slice]:
+    """Cut `count` lines of `width` cells into blocks of at least `least` lines."""
+    step = max(BLOCK_CELLS // max(width, 1), least)
+    return [slice(start, min(start + step, count)) for start in range(0, count, step)]
+
+
+class _SerialBlas:
+    """Holds BLAS to one thread while any pool runs. The limit is process-wide, hence the count."""
+
+    def __init__(self) -> None:
+        self._lock, self._pools = threading.Lock(), 0
+        self._controller: Any = None
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self._lock:
+            self._controller = self._controller or ThreadpoolController()
+            if not self._pools:
+                self._limit = self._controller.limit(limits=1, user_api="blas")
+            self._pools += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._pools -= 1
+                if not self._pools:
+                    self._limit.restore_original_limits()
+
+
+_serial_blas = _SerialBlas()
+
+
+def in_parallel(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
+    """`map` on a pool, in order, and never more than a few items ahead of the caller."""
+    with _serial_blas(), ThreadPoolExecutor(WORKERS) as pool:
+        running: deque[Future[Outcome]] = deque()
+        for item in items:
+            running.append(pool.submit(work, item))
+            if len(running) > WORKERS + 1:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+
+def each_block(
+    work: Callable[[slice], Outcome], parts: list[slice], progress: Progress, doing: str
+) -> Iterator[Outcome]:
+    progress(doing, 0)
+    outcomes = in_parallel(work, parts) if len(parts) > 1 else map(work, parts)
+    for done, outcome in enumerate(outcomes, 1):
+        progress(doing, done / len(parts))
+        yield outcome
+
+
+def stacked(
+    work: Callable[[slice], np.ndarray],
+    shape: tuple[int, ...],
+    parts: list[slice],
+    progress: Progress,
+    doing: str,
+    dtype: DTypeLike = np.float64,
+) -> np.ndarray:
+    """The rows that `work` makes for each block, in one array."""
+    whole = allocate(shape, dtype)
+
+    def fill(rows: slice) -> None:
+        whole[rows] = work(rows)
+
+    deque(each_block(fill, parts, progress, doing), maxlen=0)
+    return whole

@@ -1,0 +1,27 @@
+"""How work reports progress, and the ways in which it stops early."""
+
+from collections.abc import Callable
+from typing import Any
+
+# Told what is being done and the share of it that is finished. It cancels by raising `Cancelled`.
+Progress = Callable[[str, float], None]
+
+
+def quietly(doing: str, share: float) -> None:
+    """The progress callback of a caller that does not watch."""
+
+
+class Cancelled(Exception):
+    """The user no longer wants the result."""
+
+
+class DataError(Exception):
+    """Something that the user can put right. The message is shown as it stands."""
+
+    def __init__(self, message: str, offer: tuple[str, dict[str, Any]] | None = None) -> None:
+        super().__init__(message)
+        self.offer = offer  # a way out: what to call it, and the import options that it changes
+
+
+class Ambiguous(DataError):
+    """The file can be read in more than one way, and an import option has to decide."""

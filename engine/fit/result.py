@@ -1,0 +1,191 @@
+"""A fitted model together with the data and settings that it came from."""
+
+import threading
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..blocks import Matrix, spans, spread_out, stacked, subset
+from ..dataset import Dataset, Note
+from ..errors import Progress, quietly
+from .model import Model, near_origin
+from .preparation import Preparation
+from .settings import Settings
+
+T = TypeVar("T")
+Positions = slice | np.ndarray | list[int]
+
+LEADING = 6  # scores that are worked out together, as the plots nearly always want them
+MOST_REMEMBERED = 32
+
+
+class Memo:
+    """The most recently used outcomes of slow measures. Panels share it across threads."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._known: dict[Hashable, Any] = {}
+
+    def __call__(self, key: Hashable, work: Callable[[], T]) -> T:
+        with self._lock:
+            found = self._known.get(key, self)
+        if found is self:
+            found = work()
+        with self._lock:
+            self._known.pop(key, None)
+            self._known[key] = found
+            if len(self._known) > MOST_REMEMBERED:
+                del self._known[next(iter(self._known))]
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """Samples are addressed by position among `rows`, the dataset's rows that were analysed."""
+
+    dataset: Dataset
+    settings: Settings
+    rows: np.ndarray
+    columns: np.ndarray
+    preparation: Preparation
+    prepared: Matrix
+    model: Model
+    scale: str
+    missing: int = 0  # cells, counted before anything was left out
+    filled: int = 0
+    fit_notes: tuple[Note, ...] = ()
+    flipped: tuple[int, ...] = ()  # components shown with the opposite of the standard sign
+    remember: Memo = field(default_factory=Memo, repr=False)  # holds nothing that has a sign
+
+    @property
+    def eigenvalues(self) -> np.ndarray:
+        return self.model.eigenvalues
+
+    @property
+    def total_variance(self) -> float:
+        return self.model.total_variance
+
+    @property
+    def count(self) -> int:
+        return len(self.eigenvalues)
+
+    @cached_property
+    def ratios(self) -> np.ndarray:
+        return self.eigenvalues / self.total_variance
+
+    @cached_property
+    def cumulative(self) -> np.ndarray:
+        return np.minimum(np.cumsum(self.ratios), 1)
+
+    @cached_property
+    def signs(self) -> np.ndarray:
+        return np.where(np.isin(np.arange(self.count), self.flipped), -1.0, 1.0)
+
+    @property
+    def components(self) -> np.ndarray:
+        return self.loadings(slice(None)) if self.flipped else self.model.components
+
+    @property
+    def values(self) -> Matrix:
+        """The analysed cells as they were read."""
+        return subset(self.dataset.values, self.rows, self.columns)
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        notes = self.dataset.notes + self.fit_notes
+        if self.flipped:
+            names = ", ".join(f"PC{index + 1}" for index in self.flipped)
+            notes += (Note(f"Flipped from the standard sign (largest entry positive): {names}."),)
+        return notes
+
+    def title(self, index: int) -> str:
+        share = self.ratios[index]
+        return f"PC{index + 1} ({share:.1%})" if share >= 5e-4 else f"PC{index + 1} (<0.1%)"
+
+    def with_flips(self, flipped: Sequence[int]) -> "Result":
+        flipped = tuple(index for index in sorted(flipped) if index < self.count)
+        return self if flipped == self.flipped else replace(self, flipped=flipped)
+
+    def components_for(self, share: float) -> int:
+        """The fewest components that keep this share of the variance, or all there are."""
+        if share >= 1:
+            return self.count
+        return min(int(np.searchsorted(self.cumulative, share - 1e-12)) + 1, self.count)
+
+    def position_of(self, row: int) -> int:
+        """Where a row of the dataset stands among the samples; the next one, if it is left out."""
+        return min(int(np.searchsorted(self.rows, row)), len(self.rows) - 1)
+
+    def loadings(self, which: Positions) -> np.ndarray:
+        return self.model.components[which] * self.signs[which, None]
+
+    def scores(self, k: int | None = None, progress: Progress = quietly) -> np.ndarray:
+        return self._project(self.loadings(slice(k)), progress)
+
+    def scores_of(self, samples: np.ndarray, k: int, progress: Progress = quietly) -> np.ndarray:
+        some = samples if len(samples) < len(self.rows) else None
+        return self._project(self.loadings(slice(k)), progress, some)
+
+    def score(self, index: int, progress: Progress = quietly) -> np.ndarray:
+        """Every sample's score on one component."""
+        start = index - index % LEADING
+        vectors = self.model.components[start : start + LEADING]
+        batch = self.remember(("scores", start), lambda: self._project(vectors, progress))
+        return batch[:, index - start] * self.signs[index]
+
+    def standardised(self, samples: Positions) -> np.ndarray:
+        return self.model.standardise(self.prepared[samples])
+
+    def original(self, samples: Positions) -> np.ndarray:
+        """What a reconstruction is compared with: the same samples in the same units."""
+        if self.preparation.invertible:
+            return self.preparation.complete(self.values[samples])
+        return self.prepared[samples]
+
+    def reconstruct(self, k: int, samples: Positions = slice(None)) -> np.ndarray:
+        vectors = self.model.components[:k]
+        rebuilt = self.standardised(samples) @ vectors.T @ vectors
+        return self.preparation.invert(self.model.unstandardise(rebuilt), self.values[samples])
+
+    def generate(self, scores: dict[int, float]) -> np.ndarray:
+        """The sample that has these scores and is average in every other way."""
+        offset = np.array([*scores.values()]) @ self.loadings(list(scores))
+        prepared = self.model.unstandardise(offset[None])
+        if not self.settings.reshapes_values:
+            return prepared[0]
+        some = self.values[spread_out(len(self.rows), max(10**6 // len(self.columns), 2))]
+        typical = self.remember("typical", lambda: self.preparation.complete(some).mean(axis=0))
+        return self.preparation.invert(prepared, typical[None])[0]
+
+    def in_place(self, values: np.ndarray) -> np.ndarray:
+        """Values for the analysed variables, laid out over all variables with NaN in between."""
+        if len(self.columns) == self.dataset.values.shape[1]:
+            return values
+        full = np.full((*values.shape[:-1], self.dataset.values.shape[1]), np.nan)
+        full[..., self.columns] = values
+        return full
+
+    def _project(
+        self, vectors: np.ndarray, progress: Progress, some: np.ndarray | None = None
+    ) -> np.ndarray:
+        x, model = self.prepared, self.model
+        n, p = len(x if some is None else some), x.shape[1]
+        weighted = (vectors * model.weights).T
+        quick, offset = (
+            near_origin(model.mean, model.weights, model.variances),
+            model.mean @ weighted,
+        )
+
+        def project(rows: slice) -> np.ndarray:
+            block = x[rows if some is None else some[rows]]
+            if not quick:
+                return np.subtract(block, model.mean, dtype=float) @ weighted
+            scores = np.asarray(block, float) @ weighted
+            scores -= offset
+            return scores
+
+        parts = spans(n, p, least=min(2**23 // p + 1, 64))
+        return stacked(project, (n, len(vectors)), parts, progress, "Computing scores")

@@ -1,0 +1,290 @@
+"""The exact decompositions, and the choice between them and the iterative one.
+
+Only numpy.linalg is used: SciPy's LAPACK wrappers hold the GIL and would freeze the window.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import memory
+from ..blocks import WORKERS, Matrix, each_block, spans, spread_out
+from ..errors import DataError, Progress
+from .krylov import leading_eigenvectors
+from .model import Model, near_origin
+from .scaling import EPSILON, Scaling
+
+SMALL = 2e7  # n·p·min(n, p) up to which the SVD is as good as instant
+LARGEST_EXACT_SIDE = 4096
+USUAL_PARTIAL_COUNT = 100
+# Bytes less 128 have products up to 2^14, so sums of 2^10 of them are exact in float32.
+EXACT_BYTE_LINES = 1024
+DOING = "Finding the components"
+
+
+class NotFinite(Exception):
+    """The matrix has gaps or infinities. The solvers see that for free, which saves a pass."""
+
+
+class Moments(NamedTuple):
+    mean: np.ndarray
+    weights: np.ndarray
+    variances: np.ndarray  # after weighting
+
+
+def decompose(x: Matrix, scaling: Scaling, most: int | None, progress: Progress) -> Model:
+    n, p = x.shape
+    side = min(n, p)
+    if n * p * side <= SMALL:
+        return by_svd(x, scaling, most, progress)
+    wanted = most or USUAL_PARTIAL_COUNT
+    exact_size = 8 * side**2 * (WORKERS + 6)
+    worthwhile = side > (max(2000, 25 * most) if most else LARGEST_EXACT_SIDE)
+    if worthwhile or (side > 8 * wanted and exact_size > memory.available()):
+        model = by_krylov(x, scaling, wanted, progress)
+        if model:
+            return model
+        most = wanted  # the spectrum was too flat to converge
+    memory.require(exact_size, f"Decomposing {n:,} × {p:,} values", "Ask for fewer components.")
+    return (by_covariance if n >= p else by_gram)(x, scaling, most, progress)
+
+
+def by_svd(x: Matrix, scaling: Scaling, most: int | None, progress: Progress) -> Model:
+    progress(DOING, 0)
+    z, moments = _standardised(x[:], scaling, slice(None))
+    live = _live(moments)
+    _, singular, vectors = np.linalg.svd(z[:, live], full_matrices=False)
+    rank = min(len(z) - 1, int((singular > singular[0] * EPSILON * max(z.shape)).sum()))
+    components = np.zeros((rank, x.shape[1]))
+    components[:, live] = vectors[:rank]
+    return _model(moments, singular[:rank] ** 2 / (len(z) - 1), components[:most], "svd")
+
+
+def by_covariance(x: Matrix, scaling: Scaling, most: int | None, progress: Progress) -> Model:
+    n, p = x.shape
+    mean, covariance = _byte_covariance(x, progress) if _is_byte(x) else _covariance(x, progress)
+    weights = scaling.weights(mean, covariance.diagonal())
+    moments = Moments(mean, weights, covariance.diagonal() * weights**2)
+    live = _live(moments)
+    covariance = covariance[np.ix_(live, live)] * np.outer(weights[live], weights[live])
+    eigenvalues, vectors = _eigen(covariance, n - 1, most)
+    components = np.zeros((vectors.shape[1], p))
+    components[:, live] = vectors.T
+    return _model(moments, eigenvalues, components, "covariance")
+
+
+def by_gram(x: Matrix, scaling: Scaling, most: int | None, progress: Progress) -> Model:
+    n, p = x.shape
+    exact_bytes = _is_byte(x) and scaling.uniform
+
+    def gram_of(columns: slice) -> tuple[np.ndarray, Moments]:
+        if not exact_bytes:
+            z, moments = _standardised(x[:, columns], scaling, columns)
+            return z @ z.T, moments
+        block = _less_128(x[:, columns])
+        mean = block.sum(axis=0, dtype=float) / n
+        variance = (np.einsum("ij,ij->j", block, block, dtype=float) - n * mean**2) / (n - 1)
+        weights = scaling.weights(mean + 128, variance, columns)
+        return block @ block.T, Moments(mean + 128, weights, variance * weights**2)
+
+    gram, pieces = np.zeros((n, n)), []
+    parts = _byte_spans(p) if exact_bytes else spans(p, n, 1024)
+    for product, piece in each_block(gram_of, parts, progress, DOING):
+        gram += product
+        pieces.append(piece)
+    moments = Moments(*map(np.concatenate, zip(*pieces)))
+    _live(moments)
+    if exact_bytes:
+        # Centred in whole numbers first, so that what is left to round is small.
+        gram -= gram[0] + gram[:, :1] - gram[0, 0]
+        middle = gram.mean(axis=0)
+        gram = (gram - middle - middle[:, None] + middle.mean()) * moments.weights.max() ** 2
+    affordable = max(int(memory.available() / 3 / (8 * p)), 2)
+    eigenvalues, vectors = _eigen(gram / (n - 1), n - 1, min(most or n, affordable))
+    return _model(moments, eigenvalues, _from_samples(x, moments, vectors, progress), "gram")
+
+
+def by_krylov(x: Matrix, scaling: Scaling, count: int, progress: Progress) -> Model | None:
+    n, p = x.shape
+    moments = _moments(x, scaling, progress)
+    _live(moments)
+    # In units of the total spread, so that float32 neither overflows nor underflows.
+    unit = np.sqrt(moments.variances.sum())
+    weights = moments.weights / unit
+
+    def lines(part: slice, dtype: type) -> np.ndarray:
+        rows, columns = (part, slice(None)) if n >= p else (slice(None), part)
+        block = x[rows, columns]
+        z = np.subtract(block, moments.mean[columns], out=np.empty(block.shape, dtype))
+        z *= weights[columns].astype(dtype)
+        return z if n >= p else z.T
+
+    found = leading_eigenvectors(lines, (max(n, p), min(n, p)), count, progress)
+    if found is None:
+        return None
+    squares, vectors = found
+    components = vectors.T.copy() if n >= p else _from_samples(x, moments, vectors, progress)
+    components[:, moments.weights == 0] = 0
+    return _model(moments, squares * unit**2 / (n - 1), components, "krylov", len(squares) < count)
+
+
+def _is_byte(x: Matrix) -> bool:
+    return x.dtype == np.uint8
+
+
+def _less_128(block: np.ndarray) -> np.ndarray:
+    return (block ^ 128).view(np.int8).astype(np.float32)
+
+
+def _byte_spans(count: int) -> list[slice]:
+    return [slice(start, start + EXACT_BYTE_LINES) for start in range(0, count, EXACT_BYTE_LINES)]
+
+
+def _finite(sums: np.ndarray) -> np.ndarray:
+    if not np.isfinite(sums).all():
+        raise NotFinite
+    return sums
+
+
+def _live(moments: Moments) -> np.ndarray:
+    live = np.flatnonzero(moments.weights)
+    if not len(live):
+        raise DataError("Every sample has the same values, so there is no variance to analyse.")
+    return live
+
+
+@np.errstate(invalid="ignore", over="ignore")
+def _standardised(
+    block: np.ndarray, scaling: Scaling, columns: slice
+) -> tuple[np.ndarray, Moments]:
+    """Whole columns, centred and weighted. Taking off the first row keeps constants exact."""
+    first = block[0].astype(float)
+    z = np.subtract(block, first, dtype=float)
+    rest = np.ones(len(z)) @ z / len(z)
+    z -= rest
+    variance = _finite(np.einsum("ij,ij->j", z, z)) / (len(z) - 1)
+    weights = scaling.weights(first + rest, variance, columns)
+    if (weights != 1).any():
+        z *= weights
+    return z, Moments(first + rest, weights, variance * weights**2)
+
+
+@np.errstate(invalid="ignore", over="ignore")
+def _typical(x: Matrix) -> tuple[np.ndarray, bool]:
+    """A value from the middle of each column, and whether zero would serve as well."""
+    some = np.asarray(x[spread_out(len(x), min(max(2**22 // x.shape[1], 15), 127))], float)
+    middle = np.partition(some, len(some) // 2, axis=0)[len(some) // 2]
+    spread = _finite(np.abs(some - middle).mean(axis=0))
+    return middle, bool((np.abs(middle) <= 10 * spread).all())
+
+
+def _moments(x: Matrix, scaling: Scaling, progress: Progress) -> Moments:
+    n, (shift, _) = len(x), _typical(x)
+
+    @np.errstate(invalid="ignore", over="ignore")
+    def sums(rows: slice) -> np.ndarray:
+        block = np.subtract(x[rows], shift, dtype=float)
+        return _finite(np.stack([block.sum(axis=0), np.einsum("ij,ij->j", block, block)]))
+
+    total, squares = np.asarray(sum(each_block(sums, spans(*x.shape), progress, "Centring")))
+    mean, variance = shift + total / n, (squares - total**2 / n) / (n - 1)
+    weights = scaling.weights(mean, variance)
+    return Moments(mean, weights, variance * weights**2)
+
+
+def _covariance(x: Matrix, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    """One pass, about a point near the mean, so that large offsets do not cancel."""
+    (n, p), (shift, central) = x.shape, _typical(x)
+
+    @np.errstate(invalid="ignore", over="ignore")
+    def products(rows: slice) -> tuple[np.ndarray, np.ndarray]:
+        block = np.asarray(x[rows], float) if central else np.subtract(x[rows], shift, dtype=float)
+        return np.ones(len(block)) @ block, block.T @ block
+
+    total, cross = np.zeros(p), np.zeros((p, p))
+    for sums, product in each_block(products, spans(n, p, 2048), progress, DOING):
+        _finite(product.diagonal())
+        total += sums
+        cross += product
+    return total / n + (0 if central else shift), (cross - np.outer(total, total / n)) / (n - 1)
+
+
+def _byte_covariance(x: Matrix, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    n, p = x.shape
+
+    def products(rows: slice) -> tuple[np.ndarray, np.ndarray]:
+        block = _less_128(x[rows])
+        return np.ones(len(block), np.float32) @ block, block.T @ block
+
+    total, cross = np.zeros(p), np.zeros((p, p))
+    for sums, product in each_block(products, _byte_spans(n), progress, DOING):
+        total += sums
+        cross += product
+    # Moving the origin to the whole number nearest the mean is still exact.
+    whole = np.round(total / n)
+    rest = total - n * whole
+    cross -= np.outer(total, whole) + np.outer(whole, rest)
+    return 128 + total / n, (cross - np.outer(rest, rest / n)) / (n - 1)
+
+
+def _eigen(matrix: np.ndarray, rank: int, most: int | None) -> tuple[np.ndarray, np.ndarray]:
+    """All eigenvalues above rounding level, largest first, and the first `most` vectors."""
+    values, vectors = np.linalg.eigh(matrix)
+    values, vectors = values[::-1].copy(), vectors[:, ::-1].copy()
+    first = 0
+    # eigh is accurate relative to the largest value. Where variables differ hugely in size the
+    # small values are real, and solving for them again on their own recovers their digits.
+    while values[first] > 0:
+        first += int((values[first:] > 1e-8 * values[first]).sum())
+        if first >= min(rank, len(values), most or rank):
+            break
+        tail = vectors[:, first:]
+        again, turn = np.linalg.eigh(tail.T @ matrix @ tail)
+        values[first:], vectors[:, first:] = again[::-1], tail @ turn[:, ::-1]
+    reach = np.sqrt(np.abs(matrix.diagonal())) @ np.abs(vectors)
+    rounding = 8 * EPSILON * reach**2 + (len(values) * EPSILON) ** 2 * values[0]
+    real = np.flatnonzero(values > rounding)[:rank]
+    return values[real], vectors[:, real[:most]]
+
+
+def _from_samples(
+    x: Matrix, moments: Moments, vectors: np.ndarray, progress: Progress
+) -> np.ndarray:
+    """Turn eigenvectors over the samples into eigenvectors over the variables."""
+    n, p = x.shape
+    mix = np.ascontiguousarray((vectors - vectors.mean(axis=0)).T)
+    components = np.empty((len(mix), p))
+    centre = not near_origin(*moments)  # the mixes sum to zero, so the mean drops out by itself
+
+    def project(columns: slice) -> np.ndarray:
+        block = x[:, columns] - moments.mean[columns] if centre else x[:, columns]
+        part = np.matmul(mix, np.asarray(block, float), out=components[:, columns])
+        part *= moments.weights[columns]
+        return np.einsum("ij,ij->i", part, part)
+
+    squares = sum(each_block(project, spans(p, n, 256), progress, "Forming the components"))
+    components /= np.sqrt(np.asarray(squares))[:, None]
+    return components
+
+
+def _model(
+    moments: Moments,
+    eigenvalues: np.ndarray,
+    components: np.ndarray,
+    solver: str,
+    exhausted: bool = True,
+) -> Model:
+    # Far from the origin, the rounding of the values themselves would pass for a component.
+    grain = 4 * EPSILON * np.abs(moments.mean * moments.weights)
+    while len(components) > 1:
+        last = len(components) - 1
+        if eigenvalues[last] > np.square(components[last] * grain).sum():
+            break
+        eigenvalues, components = eigenvalues[:last], components[:last]
+    for component in components:
+        # The largest entry is made positive; of entries equal but for rounding, the first.
+        size = np.abs(component)
+        if component[(size >= size.max() * (1 - 1e-10)).argmax()] < 0:
+            np.subtract(0, component, out=component)
+    complete = exhausted and len(components) == len(eigenvalues)
+    return Model(*moments, eigenvalues[: len(components)], components, solver, complete)
