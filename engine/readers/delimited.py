@@ -1,0 +1,190 @@
+"""Delimited text: CSV, TSV and their relatives, plain or gzipped."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from charset_normalizer import from_bytes
+
+from ..blocks import in_parallel
+from ..dataset import Note
+from ..errors import Ambiguous, DataError, Progress, quietly
+from ..options import SEPARATORS, ReadOptions
+from .source import first_bytes, opened
+from .tables.cells import Cells, find_decimal, parse_numbers
+from .tables.grid import Block, Sheet, block_from_cells, block_from_frame
+
+HEAD_LINES = 1000
+FIRST_CHUNK, CHUNK = 2**18, 2**22
+ALIGNED = "  "  # columns set apart by two or more spaces, whose cells may hold single ones
+MOST_TYPED_COLUMNS = 5000  # beyond this Polars spends longer on the columns than on the cells
+
+
+def open_sheet(path: Path, options: ReadOptions) -> Sheet:
+    encoding = options.encoding or _encoding(first_bytes(path, 2**20))
+    text = ""
+    with closing(_chunks(path, encoding, FIRST_CHUNK, quietly)) as chunks:
+        for chunk in chunks:
+            text += chunk
+            if text.count("\n") >= (12 if len(text) > 4 * FIRST_CHUNK else HEAD_LINES):
+                break
+    if "\0" in text:
+        raise DataError("This is not a kind of file that Screeline reads. Export it as CSV.")
+    if re.match(r"\s*(<\?xml|<!doctype|<html|<table|\[?\s*\{\s*\")", text, re.I):
+        raise DataError("This is a web page, XML or JSON, not a table. Export it as CSV.")
+    text = "".join(text.splitlines(keepends=True)[:HEAD_LINES])
+    separator, decimal = find_dialect(text, options)
+    name = next((name for name, sign in SEPARATORS.items() if sign == separator[0]), separator)
+    usual = decimal == "." and separator in ",\t"
+    mark = "comma" if decimal == "," else "point"
+    return Sheet(
+        split(text, separator),
+        decimal,
+        partial(_blocks, path, encoding, separator, decimal),
+        notes=() if usual else (Note(f"Read with {name}s between cells and a decimal {mark}."),),
+        found={"separator": name, "decimal": mark, "encoding": encoding.replace("_", "-")},
+    )
+
+
+def all_text(path: Path, options: ReadOptions) -> str:
+    encoding = options.encoding or _encoding(first_bytes(path, 2**20))
+    return "".join(_chunks(path, encoding, CHUNK, quietly))
+
+
+def _encoding(sample: bytes) -> str:
+    whole_lines = sample if len(sample) < 2**20 else sample.rstrip(bytes(range(128, 256)))
+    best = from_bytes(whole_lines, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if best is None:
+        raise DataError("This is not a kind of file that Screeline reads. Export it as CSV.")
+    return best.encoding
+
+
+def _chunks(path: Path, encoding: str, size: int, progress: Progress) -> Iterator[str]:
+    """Whole lines. The first chunk is small, so that the untidy top costs the rest nothing."""
+    total = path.stat().st_size
+    with opened(path) as (stream, file), io.TextIOWrapper(stream, encoding) as reader:
+        try:
+            chunk = reader.read(FIRST_CHUNK).removeprefix("\ufeff")
+            while chunk:
+                chunk += reader.readline()
+                if '"' in chunk and chunk.count('"') % 2:  # perhaps inside a quoted cell
+                    for _ in range(100):
+                        chunk += (line := reader.readline())
+                        if line.count('"') % 2:
+                            break
+                progress("Reading", file.tell() / total)
+                yield chunk.rstrip("\x1a")
+                chunk = reader.read(size)
+        except UnicodeError as error:
+            raise Ambiguous(
+                f"Not all of it is {encoding} text. Choose the encoding in the import options "
+                "(--encoding); Windows programs write cp1252."
+            ) from error
+
+
+def find_dialect(text: str, options: ReadOptions) -> tuple[str, str]:
+    separator = options.separator or find_separator(text)
+    return separator, options.decimal or find_decimal(split(text, separator), separator)
+
+
+def find_separator(text: str) -> str:
+    """The one that leaves the most digits in cells that are numbers, and then the evenest rows."""
+    lines = text.splitlines()
+    lines = lines[:20] + lines[20:][:: len(lines) // 60 + 1]
+    sample = "\n".join(line[:2000] for line in lines)
+
+    def score(separator: str) -> tuple[float, int]:
+        cells = split(sample, separator)
+        several = cells.lengths[cells.rows] > 1
+        numeric = ~np.isnan(np.fmin(*(parse_numbers(cells.texts, mark) for mark in ".,")))
+        digits = cells.texts.str.count_matches(r"\d").to_numpy()[numeric & several].sum()
+        even = np.bincount(cells.lengths, minlength=3)[2:].max()
+        # Spaces also turn up inside names and dates, so they have to win clearly.
+        return (digits / 2 if separator[0] == " " else digits), int(even)
+
+    signs = [*SEPARATORS.values(), ALIGNED]
+    scores = {sign: score(sign) for sign in signs if sign in sample}
+    usual = [sign for sign in scores if sign[0] != " " and scores[sign][1] > 0.8 * len(lines)]
+    contenders = (
+        usual
+        if any(scores[sign][0] >= scores.get(" ", (0,))[0] / 4 and sign != "," for sign in usual)
+        else scores
+    )
+    best = max(contenders, key=scores.__getitem__, default=",")
+    return best if best == "," or scores[best] > (0, len(lines) // 2) else ";"
+
+
+def split(text: str, separator: str) -> Cells:
+    lines = pl.Series([text.removesuffix("\n")]).str.split("\n").explode()
+    if separator[0] == " ":
+        lines = lines.str.strip_chars().str.replace_all(
+            rf"[ \t]{{{len(separator)},}}", "\t" if separator == ALIGNED else " "
+        )
+        separator = "\t" if separator == ALIGNED else " "
+    if '"' in text:
+        unquoted = lines.str.replace_all(
+            f'"([^"{re.escape(separator) if separator in "|^]" else separator}]*)"', "$1"
+        )
+        if unquoted.str.contains('"', literal=True).any() or lines.str.contains('""[^,;\t]').any():
+            whole = (line + "\n" for line in lines.to_list())
+            return Cells.from_rows([*csv.reader(whole, delimiter=separator, skipinitialspace=True)])
+        lines = unquoted
+    rows = lines.str.split(separator)
+    return Cells(rows.explode(), rows.list.len().to_numpy().astype(int))
+
+
+def _blocks(
+    path: Path,
+    encoding: str,
+    separator: str,
+    decimal: str,
+    width: int,
+    verbatim: list[int],
+    progress: Progress,
+) -> Iterator[Block]:
+    # Most long files are regular, and then Polars can parse straight into numbers.
+    typed = (
+        width <= MOST_TYPED_COLUMNS
+        and separator[0] != " "
+        and separator.isascii()
+        and separator != decimal
+    )
+    kinds = [pl.UInt8, pl.Float64] if typed else []
+
+    def block(numbered: tuple[int, str]) -> Block:
+        index, text = numbered
+        for kind in kinds[:] if index else ():
+            schema = {str(i): pl.String if i in verbatim else kind for i in range(width)}
+            try:
+                frame = pl.read_csv(
+                    text.encode(),
+                    has_header=False,
+                    separator=separator,
+                    schema=schema,
+                    decimal_comma=decimal == ",",
+                )
+            except pl.exceptions.PolarsError:
+                kinds[:] = [other for other in kinds if other != kind]
+                continue
+            found = block_from_frame(frame, decimal, verbatim)
+            measured = (
+                np.delete(found.numbers, verbatim, axis=1) if found.numbers.dtype.kind == "f" else 0
+            )
+            # Anything unusual, such as a short line, needs the closer look below.
+            if (
+                not frame.to_series(width - 1).null_count()
+                and np.isfinite(measured).all()
+                and not (decimal == "," and kind == pl.Float64 and "." in text)
+            ):
+                return found
+            kinds.clear()
+            break
+        return block_from_cells(split(text, separator), decimal, width, verbatim)
+
+    return in_parallel(block, enumerate(_chunks(path, encoding, CHUNK, progress)))

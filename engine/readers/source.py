@@ -1,0 +1,121 @@
+"""Bytes from a file, whether or not it is gzipped."""
+
+import hashlib
+import io
+import math
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from ..dataset import Dataset
+from ..errors import DataError, Progress, quietly
+from ..memory import allocate
+from ..phrases import natural_order
+
+TIFF_SIGNATURE = rb"II[*+]\0|MM\0[*+]"
+IMAGE_SIGNATURE = rb"\x89PNG|\xff\xd8\xff|BM.{4}\0{4}|GIF8[79]a|P[2356]\s+(#.*?\n\s*)*\d+\s+\d+\s"
+PIECE = 2**22
+
+
+def is_gzipped(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(2) == b"\x1f\x8b"
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+    """The file's contents, and the file itself, whose position shows the progress."""
+    with path.open("rb") as file:
+        if is_gzipped(path):
+            from isal import igzip  # three times as fast as the standard library's
+
+            with igzip.IGzipFile(fileobj=file) as unpacked:
+                yield unpacked, file
+        else:
+            yield file, file
+
+
+def first_bytes(path: Path, count: int) -> bytes:
+    with opened(path) as (stream, _):
+        return stream.read(count)
+
+
+def starts_like(path: Path, signature: bytes) -> bool:
+    return bool(re.match(signature, first_bytes(path, 1024), re.DOTALL))
+
+
+def array_from(
+    stream: IO[bytes], shape: tuple[int, ...], dtype: np.dtype[Any], most: int, progress: Progress
+) -> np.ndarray:
+    """The array that a header announces, from a stream of at most `most` bytes.
+
+    A plain file is mapped, not read.
+    """
+    size = math.prod(shape) * dtype.itemsize
+
+    def cut_short(found: str) -> DataError:
+        return DataError(
+            f"The file is incomplete: its header promises {' × '.join(map(str, shape))} values "
+            f"({size:,} bytes), and {found}. Copy or download it again."
+        )
+
+    if not size:
+        return np.empty(shape, dtype)
+    if isinstance(stream, io.BufferedReader):
+        if size > most - stream.tell():
+            raise cut_short(f"it holds {most - stream.tell():,} bytes")
+        return np.memmap(stream, dtype, "r", stream.tell(), shape)
+    if size > most:
+        raise cut_short("it is too small to hold them")
+    array = allocate(shape, dtype)
+    flat = array.reshape(-1).view(np.uint8)
+    for start in range(0, size, PIECE):
+        progress("Reading", start / size)
+        piece = stream.read(wanted := min(PIECE, size - start))
+        if len(piece) < wanted:
+            raise cut_short(f"it holds {start + len(piece):,} bytes")
+        flat[start : start + wanted] = np.frombuffer(piece, np.uint8)
+    return array
+
+
+def most_bytes(path: Path) -> int:
+    """An upper bound on the contents: deflate packs no tighter than 1,032 to 1."""
+    return path.stat().st_size * (1032 if is_gzipped(path) else 1)
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """Every file below a folder in natural order, without the ones that systems hide."""
+    found = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    shown = [p for p in found if not any(part.startswith((".", "__MACOSX")) for part in p.parts)]
+    return [folder / p for p in sorted(shown, key=lambda p: [*map(natural_order, p.parts)])]
+
+
+def stamp(path: Path) -> tuple[int, ...]:
+    if not path.exists():
+        return ()
+    stats = [file.stat() for file in (visible_files(path) if path.is_dir() else [path])]
+    return sum(s.st_size for s in stats), max((s.st_mtime_ns for s in stats), default=0)
+
+
+def source_checksum(dataset: Dataset, progress: Progress) -> str:
+    """Of the source as it was read. Empty if that can no longer be known."""
+    if not dataset.checksum and dataset.source and stamp(dataset.source) == dataset.stamp:
+        return checksum(dataset.source, progress)
+    return dataset.checksum
+
+
+def checksum(path: Path, progress: Progress = quietly) -> str:
+    """SHA-256 of a file or, for a folder, of its visible files one after another."""
+    files, digest, done = visible_files(path) if path.is_dir() else [path], hashlib.sha256(), 0
+    size = sum(file.stat().st_size for file in files)
+    for file in files:
+        with file.open("rb") as stream:
+            while piece := stream.read(PIECE):
+                digest.update(piece)
+                done += len(piece)
+                progress("Computing the checksum", done / max(size, done))
+    return digest.hexdigest()
