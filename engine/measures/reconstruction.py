@@ -1,0 +1,71 @@
+"""How well k components rebuild a sample."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..fit.result import Result
+from ..fit.settings import FILTERS
+
+
+class Comparison(NamedTuple):
+    original: np.ndarray
+    rebuilt: np.ndarray
+    residual: np.ndarray
+    error: float  # root mean square
+
+
+def compare(result: Result, k: int, position: int) -> Comparison:
+    original, rebuilt = result.original([position])[0], result.reconstruct(k, [position])[0]
+    residual = original - rebuilt
+    residual[np.abs(residual) <= 1e-12 * np.abs(original).max()] = 0
+    return Comparison(original, rebuilt, residual, float(np.sqrt(np.square(residual).mean())))
+
+
+def units(result: Result) -> str:
+    if result.preparation.invertible:
+        return "original units" + ", smoothed" * (result.settings.filter == "smooth")
+    return f"units of the {FILTERS[result.settings.filter].lower()}"
+
+
+def storage_saved(result: Result, k: int) -> float:
+    """Keeping scores, components and the mean in place of the table. Negative if that is more."""
+    n, p = result.prepared.shape
+    return 1 - (k * (n + p) + p) / (n * p)
+
+
+def ladder(count: int, rungs: int = 6) -> list[int]:
+    """Round numbers of components from 1 to all, about evenly spaced on a log scale."""
+    steps = [m * 10**e for e in range(7) for m in (1, 2, 5) if m * 10**e < count] + [count]
+    return [steps[i] for i in np.unique(np.linspace(0, len(steps) - 1, rungs).round().astype(int))]
+
+
+def along(result: Result, index: int, deviations: float) -> np.ndarray:
+    """The mean sample, moved so many standard deviations along one component."""
+    return result.generate({index: deviations * float(np.sqrt(result.eigenvalues[index]))})
+
+
+def in_deviations(result: Result, values: np.ndarray) -> np.ndarray:
+    """Values as distances from the mean in standard deviations, so that any units share an axis."""
+
+    def moments() -> tuple[np.ndarray, np.ndarray]:
+        if not result.settings.reshapes_values or not result.preparation.invertible:
+            return result.model.mean, np.sqrt(result.model.variances) * result.model.divisors
+        some = result.original(slice(0, None, len(result.rows) * len(result.columns) // 10**6 + 1))
+        return some.mean(axis=0), some.std(axis=0, ddof=min(len(some) - 1, 1))
+
+    mean, deviation = result.remember("deviations", moments)
+    return np.divide(values - mean, deviation, out=np.zeros(values.shape), where=deviation > 0)
+
+
+def brightness_range(result: Result) -> tuple[float, float]:
+    """The values that are drawn as black and white."""
+
+    def measure() -> tuple[float, float]:
+        if result.values.dtype == np.uint8 and result.preparation.invertible:
+            if result.values[:100].max() > 64:
+                return 0, 255
+        some = result.original(slice(0, None, len(result.rows) * len(result.columns) // 10**6 + 1))
+        return float(some.min()), float(some.max())
+
+    return result.remember("brightness", measure)

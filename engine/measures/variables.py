@@ -1,0 +1,68 @@
+"""How each variable relates to the components. Every table has one row a variable."""
+
+import numpy as np
+
+from ..dataset import Annotation
+from ..fit.result import Positions, Result
+
+MOST_SUPPLEMENTARY = 30
+
+
+def eigenvectors(result: Result, which: Positions) -> np.ndarray:
+    return result.loadings(which).T
+
+
+def correlations(result: Result, which: Positions) -> np.ndarray:
+    """Between each variable and the scores. Zero for a constant variable."""
+    covariances = eigenvectors(result, which) * np.sqrt(result.eigenvalues[which])
+    deviations = np.sqrt(result.model.variances)[:, None]
+    return np.divide(covariances, deviations, out=np.zeros_like(covariances), where=deviations > 0)
+
+
+def cos2(result: Result, which: Positions) -> np.ndarray:
+    """The share of each variable's variance that a component explains."""
+    return np.square(correlations(result, which))
+
+
+def contributions(result: Result, which: Positions) -> np.ndarray:
+    """The percentage of a component that each variable makes up."""
+    return 100 * np.square(eigenvectors(result, which))
+
+
+QUANTITIES = {
+    "eigenvector": eigenvectors,
+    "correlation": correlations,
+    "cos²": cos2,
+    "contribution (%)": contributions,
+}
+
+
+def strongest(table: np.ndarray, most: int) -> np.ndarray:
+    """The rows furthest from zero, the strongest first."""
+    strength = np.square(table).reshape(len(table), -1).sum(axis=1)
+    top = np.argpartition(-strength, most)[:most] if len(table) > most else np.arange(len(table))
+    return top[np.argsort(-strength[top], kind="stable")]
+
+
+def supplementary(result: Result, which: list[int]) -> dict[str, np.ndarray]:
+    """Correlations with the scores of the numbers that stayed out of the fit."""
+    dataset, excluded = result.dataset, result.settings.excluded_variables
+    extras = [a for a in dataset.annotations if a.levels is None]
+    if dataset.kind in ("table", "array") and len(excluded) <= MOST_SUPPLEMENTARY:
+        extras += [Annotation(dataset.variable_names[i], dataset.values[:, i]) for i in excluded]
+    return {
+        extra.name: np.array(
+            [correlation(extra.values[result.rows], result.score(i)) for i in which]
+        )
+        for extra in extras[:MOST_SUPPLEMENTARY]
+    }
+
+
+def correlation(values: np.ndarray, scores: np.ndarray) -> float:
+    """Pearson's r over the samples whose value is known; 0 if there is no spread."""
+    known = np.isfinite(values)
+    if known.sum() < 2:
+        return 0.0
+    a, b = (x[known] - x[known].mean(dtype=float) for x in (values, scores))
+    spread = np.sqrt(a @ a) * np.sqrt(b @ b)
+    return float(a @ b / spread) if spread else 0.0
