@@ -1,0 +1,202 @@
+"""`screeline run`: read, fit and write, with the same functions that the window calls."""
+
+import json
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+
+from .dataset import Dataset, find_name
+from .errors import DataError, quietly
+from .fit.settings import Settings
+from .fit.solvers import USUAL_PARTIAL_COUNT
+from .options import ReadOptions
+from .output.arrays import write_arrays, write_images
+from .output.export import write_tables
+from .output.project_file import SUFFIX, open_project, read_recipe, save_project
+from .output.writing import Exists, check_targets, inputs_of, staging
+from .phrases import counted, listed
+from .project import Analysis, Project, View
+from .readers import read, read_like
+from .version import __version__
+
+# Writes figures and the report into a folder. Drawing needs Qt, so the caller supplies it.
+Draw = Callable[[Analysis, Path], None]
+OPTIONAL_TABLES = (
+    "outliers",
+    "accuracy",
+    "completed",
+    "rebuilt",
+    "whitened_scores",
+    "means_and_scales",
+    "variables",
+)
+
+
+def run(request: Namespace, draw: Draw | None = None) -> str:
+    """Returns a short account for the terminal."""
+    try:
+        check_targets([request.out / "summary.json"], [request.input], request.overwrite)
+        analysis = _analysed(request)
+        warnings = _write(analysis, request, draw)
+    except Exists as error:
+        raise DataError(f"{error} Add --overwrite to replace what is there.") from error
+    result, k = analysis.result, analysis.k
+    headline = (
+        f"{counted(len(result.rows), 'sample')} × {counted(len(result.columns), 'variable')}; "
+        f"{counted(k, 'component')} kept, with {result.cumulative[k - 1]:.1%} of the variance."
+    )
+    return "\n".join([headline, *(f"  {text}" for text in analysis.notes + warnings)])
+
+
+def _given(request: Namespace, kind: Any) -> dict[str, Any]:
+    """The options on the command line that are fields of this value."""
+    asked = {field.name: getattr(request, field.name, None) for field in fields(kind)}
+    return {
+        name: tuple(v) if isinstance(v, list) else v for name, v in asked.items() if v is not None
+    }
+
+
+def _analysed(request: Namespace) -> Analysis:
+    saved, excluded = None, list(request.exclude)
+    if request.input.suffix.lower() == SUFFIX:
+        if request.recipe or _given(request, ReadOptions):
+            raise DataError(
+                "A project has its data already, so a recipe or import options do not apply."
+            )
+        saved = open_project(request.input, source=request.source)
+        project = saved.project
+    else:
+        options, settings, view, names = (
+            read_recipe(request.recipe)
+            if request.recipe
+            else (ReadOptions(), Settings(), View(), [])
+        )
+        excluded += names
+        project = Project(
+            read(request.input, replace(options, **_given(request, ReadOptions))), settings, view
+        )
+    settings = _excluding(
+        replace(project.settings, **_given(request, Settings)), project.dataset, excluded
+    )
+    view = project.view
+    if request.components or request.variance:
+        view = replace(view, k=request.components, share=request.variance or view.share)
+    project = replace(
+        project,
+        settings=settings,
+        view=view if settings == project.settings else replace(view, flipped=()),
+        new=read_like(request.project_new, project.dataset) if request.project_new else project.new,
+        test=read_like(request.test, project.dataset) if request.test else project.test,
+    )
+    analysis = Analysis.of(project, result=saved.result if saved else None)
+    keeps_saved = saved and analysis.result.model is saved.result.model and view == saved.view
+    while not keeps_saved and not request.max_components and _falls_short(analysis):
+        more = max(view.k or 0, 2 * analysis.result.count, USUAL_PARTIAL_COUNT)
+        before, analysis = (
+            analysis,
+            Analysis.of(replace(project, settings=replace(settings, max_components=more))),
+        )
+        if analysis.result.count == before.result.count:
+            break
+    if (request.components or 0) > min(analysis.result.prepared.shape):
+        raise DataError(
+            f"--components {request.components} is too many: these data have {analysis.result.count}."
+        )
+    return analysis
+
+
+def _falls_short(analysis: Analysis) -> bool:
+    result, view = analysis.result, analysis.view
+    enough = result.count >= view.k if view.k else result.cumulative[-1] >= view.share
+    return not enough and not result.model.complete
+
+
+def _excluding(settings: Settings, dataset: Dataset, names: list[str]) -> Settings:
+    variables, samples = set(settings.excluded_variables), set(settings.excluded_samples)
+    for name in names:
+        if (index := find_name(name, dataset.variable_names)) is not None:
+            variables.add(index)
+        elif find_name(name, [annotation.name for annotation in dataset.annotations]) is not None:
+            continue  # it is out of the fit already
+        elif (index := find_name(name, dataset.sample_names)) is not None:
+            samples |= {
+                i
+                for i, other in enumerate(dataset.sample_names)
+                if other == dataset.sample_names[index]
+            }
+        elif not any(note.text.startswith(f"{name} is not a variable") for note in dataset.notes):
+            known = listed(dataset.variable_names[:9], total=len(dataset.variable_names))
+            raise DataError(
+                f"There is no variable or sample '{name}' to exclude. The variables are {known}."
+            )
+    return replace(
+        settings,
+        excluded_variables=tuple(sorted(variables)),
+        excluded_samples=tuple(sorted(samples)),
+    )
+
+
+def _write(analysis: Analysis, request: Namespace, draw: Draw | None) -> list[str]:
+    names = ["variance", "scores", "loadings"]
+    names += [
+        name
+        for name in OPTIONAL_TABLES
+        if getattr(request, name) or (name == "accuracy" and request.test)
+    ]
+    if analysis.new:
+        names += ["new_scores"] + ["new_outliers"] * request.outliers
+    if request.images and not analysis.dataset.image_shape:
+        raise DataError("--images needs samples that are images.")
+    inputs = inputs_of(analysis.project) + [
+        path for path in (request.input, request.recipe) if path
+    ]
+    if request.save:
+        check_targets([request.save], inputs, request.overwrite)
+    with staging(request.out, inputs, request.overwrite) as stage:
+        workbook = request.tables == "xlsx"
+        warnings = write_tables(
+            analysis,
+            names + ["notes"] * workbook,
+            request.tables,
+            stage / "results.xlsx" if workbook else stage,
+            quietly,
+        )
+        if (analysis.view.k or 0) > analysis.k:
+            warnings.append(
+                f"Only {counted(analysis.k, 'component')} could be kept; there are no more."
+            )
+        text = json.dumps(summary(analysis, warnings), indent=2)
+        (stage / "summary.json").write_text(text, encoding="utf-8")
+        if request.npz:
+            write_arrays(analysis, stage / "results.npz", quietly)
+        if request.images:
+            write_images(analysis, stage, analysis.result.rows[:10], quietly)
+        if draw:
+            draw(analysis, stage)
+        if request.save:
+            check_targets(
+                [request.out / path.name for path in stage.iterdir()], inputs, request.overwrite
+            )
+            warnings += filter(None, [save_project(analysis, request.save)])
+    return warnings
+
+
+def summary(analysis: Analysis, warnings: list[str]) -> dict[str, Any]:
+    result, dataset = analysis.result, analysis.dataset
+    return {
+        "samples": len(result.rows),
+        "variables": len(result.columns),
+        "image_shape": dataset.image_shape,
+        "label": dataset.label,
+        "missing": result.missing,
+        "scale": result.scale,
+        "total_variance": result.total_variance,
+        "eigenvalues": result.eigenvalues.tolist(),
+        "ratios": result.ratios.tolist(),
+        "components": analysis.k,
+        "notes": analysis.notes + warnings,
+        "version": __version__,
+    }

@@ -1,0 +1,1 @@
+"""Writing results: tables, images, the report and the project file."""

@@ -1,0 +1,59 @@
+"""Results as NumPy arrays and as image files."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from ..colouring import brightness_pixels, signed_pixels
+from ..dataset import picked
+from ..errors import Progress
+from ..measures.reconstruction import brightness_range
+from ..project import Analysis
+
+MOST_REBUILT_IMAGES = 100
+
+
+def write_arrays(analysis: Analysis, path: Path, progress: Progress) -> None:
+    result, dataset = analysis.result, analysis.dataset
+    with path.open("wb") as file:
+        np.savez(
+            file,
+            eigenvalues=result.eigenvalues,
+            ratios=result.ratios,
+            components=result.loadings(slice(analysis.k)),
+            scores=result.scores(analysis.k, progress),
+            mean=result.model.mean,
+            scale=result.model.divisors,
+            samples=np.array(picked(dataset.sample_names, result.rows)),
+            variables=np.array(picked(dataset.variable_names, result.columns)),
+            notes=np.array(analysis.notes),
+        )
+
+
+def write_images(analysis: Analysis, folder: Path, rows: np.ndarray, progress: Progress) -> None:
+    """The mean, the kept eigenvectors, and these samples rebuilt: PNG to see, TIFF to measure."""
+    import tifffile
+    from PIL import Image
+
+    result, k, shape = analysis.result, analysis.k, analysis.dataset.image_shape or ()
+    levels, digits = brightness_range(result), len(str(k))
+
+    def save(name: str, values: np.ndarray, signed: bool) -> None:
+        image = result.in_place(values).reshape(shape)
+        pixels = signed_pixels(image) if signed else brightness_pixels(image, *levels)
+        Image.fromarray(pixels).save(folder / f"{name}.png")
+        photometric = "rgb" if len(shape) == 3 else "minisblack"
+        tifffile.imwrite(folder / f"{name}.tif", image.astype(np.float32), photometric=photometric)
+
+    save("mean", result.generate({0: 0}), False)
+    positions = np.flatnonzero(np.isin(result.rows, rows))[:MOST_REBUILT_IMAGES]
+    for index in range(k):
+        progress("Writing images", index / (k + len(positions)))
+        save(f"PC{index + 1:0{digits}}", result.loadings([index])[0], True)
+    for done, position in enumerate(positions, k):
+        progress("Writing images", done / (k + len(positions)))
+        row = result.rows[position]
+        name = re.sub(r"[^\w-]+", "_", analysis.dataset.sample_names[row])[:40]
+        name = f"{row + 1}_{name}" if name != str(row + 1) else name
+        save(f"rebuilt_k{k}_{name}", result.reconstruct(k, [position])[0], False)
