@@ -58,7 +58,9 @@ def run_parser() -> Parser:
         "a separator",
     )
     decimal = checked(
-        lambda text: DECIMALS.get(text, text), lambda mark: mark in DECIMALS.values(), "point or comma"
+        lambda text: DECIMALS.get(text, text),
+        lambda mark: mark in DECIMALS.values(),
+        "point or comma",
     )
 
     parser = Parser(prog="screeline run", description="Read, fit and write, without a window.")

@@ -7,7 +7,6 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-
 from .dataset import Dataset, find_name
 from .errors import DataError, quietly
 from .fit.settings import Settings

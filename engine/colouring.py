@@ -3,7 +3,7 @@
 import numpy as np
 
 DIVERGING = ("#1b4f8f", "#4a8cc7", "#b5d3e9", "#f7f7f7", "#f6c0a4", "#d9694f", "#8f1226")
-SEQUENTIAL = ("#440154", "#414487", "#2a788e", "#22a884", "#7ad151", "#fde725")  # after viridis
+SEQUENTIAL = ("#5a2f94", "#3f5aa0", "#2a788e", "#22a884", "#7ad151", "#fde725")  # after viridis
 BLUES = ("#f7fafd", "#b5d3e9", "#4a8cc7", "#143d70")
 GREYS = ("#000000", "#ffffff")
 NO_VALUE = (150, 150, 150)

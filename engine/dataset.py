@@ -80,6 +80,10 @@ class Annotation:
         codes[known] = inverse
         return cls(name, codes, tuple(f"{level:.15g}" for level in levels))
 
+    @property
+    def is_grouping(self) -> bool:
+        return self.levels is not None or not (self.values % 1 > 0).any()
+
     def as_groups(self) -> "Annotation":
         return self if self.levels is not None else Annotation.from_codes(self.name, self.values)
 

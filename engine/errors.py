@@ -20,7 +20,7 @@ class DataError(Exception):
 
     def __init__(self, message: str, offer: tuple[str, dict[str, Any]] | None = None) -> None:
         super().__init__(message)
-        self.offer = offer  # a way out: what to call it, and the import options that it changes
+        self.offer = offer  # a way out: what to call it, and the options or settings to change
 
 
 class Ambiguous(DataError):

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 
-from .dataset import Dataset
+from .dataset import Dataset, Note
 from .errors import Progress, quietly
 from .fit.analysis import analyse
+from .fit.memo import Memo
 from .fit.new_samples import project as project_new
 from .fit.result import Result
 from .fit.settings import Settings
+from .phrases import counted
 
 USUAL_SHARE = 0.95
 
@@ -20,13 +22,14 @@ class View:
     share: float = USUAL_SHARE
     axes: tuple[int, ...] = (0, 1)
     flipped: tuple[int, ...] = ()
-    sample: int = 0  # the dataset's row that is being rebuilt
+    sample: int | None = None  # the dataset's row that the user is looking at
     colour_by: str | None = None  # None is the class, "" is nothing
     shape_by: str = ""
     hidden_groups: tuple[str, ...] = ()
     group_colours: tuple[tuple[str, str], ...] = ()
     titles: tuple[tuple[str, str], ...] = ()  # the user's own, by figure and place
     log_scree: bool = False
+    rules_of_thumb: bool = True
     ellipses: bool = False
     names: bool = False
     equal_axes: bool = False
@@ -55,12 +58,11 @@ class Analysis:
         cls, project: Project, progress: Progress = quietly, result: Result | None = None
     ) -> "Analysis":
         """Fit the project, unless `result` is its fit already."""
-        if (
-            not result
-            or result.dataset is not project.dataset
-            or result.settings != project.settings
-        ):
-            result = analyse(project.dataset, project.settings, progress)
+        dataset, settings = project.dataset, project.settings
+        if not result or result.dataset.values is not dataset.values or result.settings != settings:
+            result = analyse(dataset, settings, progress)
+        elif result.dataset is not dataset:  # only the annotations differ
+            result = replace(result, dataset=dataset, remember=Memo())
         new = project_new(result, project.new, progress) if project.new else None
         return cls(project, result, new).viewed(project.view)
 
@@ -98,13 +100,18 @@ class Analysis:
         return (across, up) if across != up or not last else (across, int(not across))
 
     @property
+    def new_notes(self) -> list[Note]:
+        if not self.new:
+            return []
+        first = (
+            f"{counted(len(self.new.rows), 'new sample')} projected from {self.new.dataset.name}."
+        )
+        own = self.new.dataset.notes + self.new.fit_notes
+        return [
+            Note(first, action="Remove them"),
+            *(Note(f"New samples: {n.text}", n.doubt) for n in own),
+        ]
+
+    @property
     def notes(self) -> list[str]:
-        notes = [note.text for note in self.result.notes]
-        if self.new:
-            notes.append(
-                f"{len(self.new.rows):,} new samples projected from {self.new.dataset.name}."
-            )
-            notes += [
-                f"New samples: {note.text}" for note in self.new.dataset.notes + self.new.fit_notes
-            ]
-        return notes
+        return [note.text for note in (*self.result.notes, *self.new_notes)]

@@ -9,7 +9,8 @@ from ..dataset import Dataset, Note, Numbered, named
 from ..errors import DataError, Progress, quietly
 from ..phrases import counted, listed, loosely
 from .gaps import count_gaps
-from .result import Memo, Result
+from .memo import Memo
+from .result import Result
 
 
 def project(result: Result, new: Dataset, progress: Progress = quietly) -> Result:

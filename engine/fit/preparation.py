@@ -116,12 +116,16 @@ def learn_preparation(
     rows, columns = kept
     preparation = Preparation(settings)
     if settings.transform != "none":
-        negative = columns[extremes(x, progress)[0] < 0]
-        if len(negative) and (settings.transform == "sqrt" or settings.log_offset is None):
+        lowest = extremes(x, progress)[0]
+        if lowest.min() < 0 and (settings.transform == "sqrt" or settings.log_offset is None):
+            shift = float(f"{np.ceil(1 - lowest.min()):.12g}")
             raise DataError(
-                f"Negative values have no logarithm or square root, and there are some in "
-                f"{named(dataset.variable_names, negative, 4)}. The data may already be "
-                "on a log scale; if not, exclude these variables or give the logarithm an offset."
+                "Negative values have no logarithm or square root, and there are some in "
+                f"{named(dataset.variable_names, columns[lowest < 0], 4)}. The data may already be "
+                "on a log scale; if not, exclude these variables or give the logarithm an offset.",
+                (f"Add {shift:g} first", {"transform": settings.transform, "log_offset": shift})
+                if settings.transform in LOG_BASES
+                else None,
             )
     if settings.transform in LOG_BASES:
         offset = _offset(x, progress) if settings.log_offset is None else settings.log_offset

@@ -1,45 +1,22 @@
 """A fitted model together with the data and settings that it came from."""
 
-import threading
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
 
 import numpy as np
 
 from ..blocks import Matrix, spans, spread_out, stacked, subset
 from ..dataset import Dataset, Note
 from ..errors import Progress, quietly
+from .memo import Memo
 from .model import Model, near_origin
 from .preparation import Preparation
 from .settings import Settings
 
-T = TypeVar("T")
 Positions = slice | np.ndarray | list[int]
 
 LEADING = 6  # scores that are worked out together, as the plots nearly always want them
-MOST_REMEMBERED = 32
-
-
-class Memo:
-    """The most recently used outcomes of slow measures. Panels share it across threads."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._known: dict[Hashable, Any] = {}
-
-    def __call__(self, key: Hashable, work: Callable[[], T]) -> T:
-        with self._lock:
-            found = self._known.get(key, self)
-        if found is self:
-            found = work()
-        with self._lock:
-            self._known.pop(key, None)
-            self._known[key] = found
-            if len(self._known) > MOST_REMEMBERED:
-                del self._known[next(iter(self._known))]
-        return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,15 +86,20 @@ class Result:
         flipped = tuple(index for index in sorted(flipped) if index < self.count)
         return self if flipped == self.flipped else replace(self, flipped=flipped)
 
+    def only(self, rows: np.ndarray) -> "Result":
+        """The same model, holding just these of its rows."""
+        prepared = self.prepared[np.searchsorted(self.rows, rows)]
+        return replace(self, rows=rows, prepared=prepared, remember=Memo())
+
     def components_for(self, share: float) -> int:
         """The fewest components that keep this share of the variance, or all there are."""
         if share >= 1:
             return self.count
         return min(int(np.searchsorted(self.cumulative, share - 1e-12)) + 1, self.count)
 
-    def position_of(self, row: int) -> int:
+    def position_of(self, row: int | None) -> int:
         """Where a row of the dataset stands among the samples; the next one, if it is left out."""
-        return min(int(np.searchsorted(self.rows, row)), len(self.rows) - 1)
+        return min(int(np.searchsorted(self.rows, row or 0)), len(self.rows) - 1)
 
     def loadings(self, which: Positions) -> np.ndarray:
         return self.model.components[which] * self.signs[which, None]
@@ -133,7 +115,7 @@ class Result:
         """Every sample's score on one component."""
         start = index - index % LEADING
         vectors = self.model.components[start : start + LEADING]
-        batch = self.remember(("scores", start), lambda: self._project(vectors, progress))
+        batch = self.remember(("scores", start), lambda: self._project(vectors, progress), progress)
         return batch[:, index - start] * self.signs[index]
 
     def standardised(self, samples: Positions) -> np.ndarray:
@@ -157,7 +139,7 @@ class Result:
         if not self.settings.reshapes_values:
             return prepared[0]
         some = self.values[spread_out(len(self.rows), max(10**6 // len(self.columns), 2))]
-        typical = self.remember("typical", lambda: self.preparation.complete(some).mean(axis=0))
+        typical = self.remember(("typical",), lambda: self.preparation.complete(some).mean(axis=0))
         return self.preparation.invert(prepared, typical[None])[0]
 
     def in_place(self, values: np.ndarray) -> np.ndarray:

@@ -81,6 +81,10 @@ class Accuracy:
             self.predictions[k] = dict(zip(METHODS, map(np.concatenate, zip(*found))))
         return self.predictions[k]
 
+    def taken_for(self, true: int, predicted: int, k: int, method: str) -> np.ndarray:
+        """The rows of the tested samples in one cell of the confusion matrix."""
+        return np.sort(self.rows[(self.truth == true) & (self.predicted(k)[method] == predicted)])
+
     def confusion(self, predicted: np.ndarray) -> np.ndarray:
         """Counts, with the true class down and the predicted one across."""
         size = len(self.levels)
@@ -105,7 +109,7 @@ def accuracy(
     """The curve, with scores kept for up to `reach` components even if the curve stops sooner."""
     width = min(max(FINER_COUNTS[-1], 2 ** int(np.ceil(np.log2(max(reach, 1))))), result.count)
     return result.remember(
-        ("accuracy", test, width), partial(_accuracy, result, test, width, progress)
+        ("accuracy", test, width), partial(_accuracy, result, test, width, progress), progress
     )
 
 

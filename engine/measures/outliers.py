@@ -52,6 +52,11 @@ class Distances(NamedTuple):
     def flagged(self) -> np.ndarray:
         return self.beyond_t2 | self.beyond_q
 
+    @property
+    def oddness(self) -> np.ndarray:
+        """The larger of the two distances, as a multiple of its limit."""
+        return np.maximum(self.t2 / self.subspace.t2_limit, self.q / (self.subspace.q_limit or 1))
+
 
 class Outliers(NamedTuple):
     classical: Distances
@@ -59,7 +64,7 @@ class Outliers(NamedTuple):
 
 
 def outliers(result: Result, k: int, progress: Progress = quietly) -> Outliers:
-    return result.remember(("outliers", k), partial(_outliers, result, k, progress))
+    return result.remember(("outliers", k), partial(_outliers, result, k, progress), progress)
 
 
 def outliers_among(

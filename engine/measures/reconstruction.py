@@ -54,7 +54,7 @@ def in_deviations(result: Result, values: np.ndarray) -> np.ndarray:
         some = result.original(slice(0, None, len(result.rows) * len(result.columns) // 10**6 + 1))
         return some.mean(axis=0), some.std(axis=0, ddof=min(len(some) - 1, 1))
 
-    mean, deviation = result.remember("deviations", moments)
+    mean, deviation = result.remember(("deviations",), moments)
     return np.divide(values - mean, deviation, out=np.zeros(values.shape), where=deviation > 0)
 
 
@@ -68,4 +68,4 @@ def brightness_range(result: Result) -> tuple[float, float]:
         some = result.original(slice(0, None, len(result.rows) * len(result.columns) // 10**6 + 1))
         return float(some.min()), float(some.max())
 
-    return result.remember("brightness", measure)
+    return result.remember(("brightness",), measure)

@@ -6,7 +6,7 @@ from ..blocks import in_parallel, spread_out
 from ..errors import Progress, quietly
 from ..fit.result import Result
 
-MOST_CELLS, LONGEST_SHORT_SIDE = 4_000_000, 800
+MOST_CELLS, LONGEST_SHORT_SIDE = 5_000_000, 800
 WORK_FOR_SHUFFLES = 2e9
 
 

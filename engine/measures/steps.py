@@ -90,7 +90,7 @@ def excerpt(result: Result, progress: Progress = quietly) -> Excerpt:
             sums[-p:],
         )
 
-    return result.remember("excerpt", work)
+    return result.remember(("excerpt",), work)
 
 
 def eigen_check(result: Result, progress: Progress = quietly) -> tuple[np.ndarray, np.ndarray]:
@@ -106,6 +106,12 @@ def pair(result: Result, first: int, second: int) -> Pair:
         return Pair(z[:, spread_out(z.shape[1], CLOUD_POINTS)], z @ z.T / (z.shape[1] - 1))
 
     return result.remember(("pair", first, second), work)
+
+
+def telling_pair(result: Result) -> list[int]:
+    """Two variables to start from: the one that weighs most in PC1, and a middling one."""
+    order = np.argsort(-np.abs(result.model.components[0]), kind="stable")
+    return [int(order[0]), int(order[min(len(order) // 8 + 2, len(order) - 1)])]
 
 
 def _evenly(count: int, most: int) -> np.ndarray:

@@ -154,7 +154,7 @@ def open_project(path: Path, progress: Progress = quietly, source: Path | None =
         )
         analysis = Analysis.of(project, progress, _result(document["fit"], project, progress))
         analysis.result.reconstruct(analysis.k, [0])  # parts that do not belong together fail here
-        return analysis.viewed(replace(analysis.view, sample=int(analysis.view.sample)))
+        return analysis
 
 
 def read_recipe(path: Path) -> tuple[ReadOptions, Settings, View, list[str]]:
@@ -166,7 +166,7 @@ def read_recipe(path: Path) -> tuple[ReadOptions, Settings, View, list[str]]:
         return (
             replace(_value(ReadOptions, data["options"]), files=(), sample_sheet=None),
             replace(settings, excluded_samples=(), excluded_variables=()),
-            replace(_value(View, document["view"]), flipped=(), sample=0),
+            replace(_value(View, document["view"]), flipped=(), sample=None),
             [names[index] for index in settings.excluded_variables],
         )
 

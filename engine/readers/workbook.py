@@ -3,6 +3,7 @@
 import datetime
 import zipfile
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any
@@ -28,16 +29,17 @@ def open_sheet(path: Path, options: ReadOptions) -> Sheet:
             unpacked = sum(member.file_size for member in archive.infolist())
         memory.require(2 * unpacked, "The workbook", "Export the sheet as CSV.")
     with path.open("rb") as file:
-        book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(file)
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
     sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
     if options.part:
         if (index := find_name(options.part, names)) is None:
             raise DataError(f"There is no sheet '{options.part}'. It has {listed(names)}.")
-        sheet = book.get_sheet_by_name(names[index])
+        sheet = load(names[index])
     else:
         shown = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible] or names
-        sheet = _main_sheet([book.get_sheet_by_name(name) for name in shown])
+        sheet = _main_sheet([load(name) for name in shown])
     head = [*islice(_rows(sheet), _row_count(sheet, HEAD_CELLS))]
     typed = Cells.from_rows([[c if isinstance(c, str) else "" for c in row] for row in head])
     decimal = options.decimal or find_decimal(typed, None)

@@ -42,10 +42,10 @@ class Roles:
 
 
 def matching(pattern: str, names: list[str]) -> list[int]:
-    """The columns meant by a name, a range such as 3-10 or Fe..Zn, or a pattern such as LFQ*."""
+    """The columns meant by a name, a range such as 3-10, #3-10 or Fe..Zn, or a pattern such as LFQ*."""
     if (index := find_name(pattern, names)) is not None:
         return [index]
-    if found := re.fullmatch(r"\s*(\d+)\s*(?:[-–]\s*(\d+)\s*)?", pattern):
+    if found := re.fullmatch(r"\s*#?(\d+)\s*(?:[-–]\s*(\d+)\s*)?", pattern):
         return list(range(len(names))[max(int(found[1]) - 1, 0) : int(found[2] or found[1])])
     first, dots, last = pattern.partition("..")
     if (
@@ -90,7 +90,10 @@ def find_roles(fields: Fields, chosen: dict[int, str], by_values: bool = True) -
         roles.of[index] = role
     for index in _beside_a_block(fields, roles.having("variable")):
         if index not in chosen:
-            roles.of[index], why[index] = "annotation", "it stands beside the spectra or pixels"
+            roles.of[index], why[index] = (
+                "annotation",
+                f"it stands beside the {'pixels' if PIXEL.fullmatch(fields.headings[count // 2]) else 'spectra'}",
+            )
     _pick_name_and_class(fields, roles, hints, why, chosen)
     for index, reason in why.items():
         name = fields.names[index]

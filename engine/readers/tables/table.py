@@ -327,6 +327,12 @@ def _missing_notes(
             f"{counted(missing, 'missing cell')}: {listed(kinds, 8, len(spellings) + (missing > len(words)))}."
         )
     ]
+    if words["text"].str.contains("^[<>≤≥]").any():
+        notes.append(
+            Note(
+                "A value beyond a detection limit is estimated like any gap, without regard to the limit."
+            )
+        )
     for row, column, text, _ in words.filter(pl.col("kind") != GAP).head(1).rows():
         text = f"Text among the numbers counts as missing, such as “{text[:20]}” under {names[column]} ({sheet.line.lower()} {row + 1})."
         notes.append(

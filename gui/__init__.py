@@ -1,0 +1,1 @@
+"""The window. It shows what `engine` computes."""

@@ -1,0 +1,85 @@
+"""The accuracy curve, and which classes are taken for which."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.colouring import BLUES, mapped
+from engine.errors import Progress, quietly
+from engine.measures.accuracy import METHODS, Accuracy, accuracy
+from engine.project import Analysis
+
+from ..plotting.marks import Axis, Chart, Entry, Figure, Legend, Line, Mark, Points, Rule
+from .parts import GROUP_COLOURS
+from .scores import heatmap
+
+
+def measured(analysis: Analysis, progress: Progress = quietly) -> Accuracy:
+    return accuracy(analysis.result, analysis.test, analysis.k, progress)
+
+
+def accuracy_curve(analysis: Analysis, progress: Progress = quietly) -> Figure:
+    result, k, found = analysis.result, analysis.k, measured(analysis, progress)
+    x, numbers = np.log10(found.counts), np.arange(1, result.count + 1)
+    marks: list[Mark] = [
+        Rule(100 * found.chance, False, "muted", "Chance", dashed=True),
+        Line(np.log10(numbers), 100 * result.cumulative, "faint"),
+    ]
+    entries, plateaus = [], []
+    for (method, name), colour in zip(METHODS.items(), GROUP_COLOURS[1::-1]):
+        curve, errors = 100 * found.curve(method), 100 * found.errors(method)
+        whiskers = np.column_stack([curve - errors, curve + errors, curve * np.nan]).ravel()
+        marks += [
+            Line(np.repeat(x, 3), whiskers, colour, 1),
+            Line(x, curve, colour, 2),
+            Points(x, curve, (colour,), size=6),
+        ]
+        plateau = found.levels_off(method)
+        at = [found.counts.index(plateau)]
+        marks.append(Points(x[at], curve[at], (colour,), shapes=3, size=10, outlined=True))
+        entries.append(Entry(name, colour, None))
+        plateaus.append(f"{name.lower()} at {plateau} ({curve[at[0]]:.1f}%)")
+    marks.append(Rule(float(np.log10(k)), colour="ink", label=f"{k} kept", grip=True))
+    ticks = [
+        n for n in (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000) if n < result.count / 1.3
+    ] + [result.count]
+    chart = Chart(
+        marks,
+        Axis(
+            "Components (log scale)",
+            (-0.06, float(np.log10(result.count)) + 0.06),
+            {float(np.log10(n)): str(n) for n in ticks},
+        ),
+        Axis("Classified correctly", (0, 103), suffix="%"),
+        legend=Legend([*entries, Entry("Cumulative variance", "faint", None)], above=True),
+        zoom="",
+        grip="log cut",
+    )
+    bars = "" if found.test else " Bars are standard errors."
+    return Figure([[chart]], f"Levels off (◆): {', '.join(plateaus)}. {found.method}{bars}")
+
+
+def confusion(
+    analysis: Analysis, progress: Progress = quietly, method: str = "nearest_neighbour"
+) -> Figure:
+    found = measured(analysis, progress)
+    predicted = found.predicted(analysis.k, progress)[method]
+    counts, levels = found.confusion(predicted), list(found.levels)
+    # The root brings out rare mistakes.
+    shade = np.sqrt(counts / counts.sum(axis=1, keepdims=True).clip(1))
+    texts = (
+        [[str(count or "") for count in row] for row in counts.tolist()]
+        if len(levels) <= 25
+        else []
+    )
+    chart = heatmap(mapped(shade, 0, 1, BLUES), texts, *[levels if len(levels) <= 100 else []] * 2)
+    assert chart.x and chart.y
+    chart = replace(
+        chart,
+        x=replace(chart.x, title="Taken for"),
+        y=replace(chart.y, title="True class"),
+        equal=True,
+        grip="cell",
+    )
+    right = f"{counts.trace() / counts.sum():.1%} correct with k = {min(analysis.k, found.most)}."
+    return Figure([[chart]], f"{right} Click a cell to select its samples.")

@@ -1,0 +1,126 @@
+"""T² against Q, and what makes one sample odd."""
+
+import numpy as np
+
+from engine import Result
+from engine.dataset import named
+from engine.errors import Progress, quietly
+from engine.measures.outliers import LEVEL, Distances, outliers, outliers_among, reasons
+from engine.phrases import counted
+from engine.project import Analysis
+
+from ..plotting.marks import NEW_SAMPLE, Axis, Chart, Figure, Labels, Mark, Points, Rule, Tiles
+from .parts import bars, curves, excerpt_note, is_curve, picture, signed_picture, sorted_strongest
+from .reconstruction import sample_title
+from .scores import style_of, with_guests
+
+
+def distances(analysis: Analysis, progress: Progress = quietly) -> Distances:
+    found = outliers(analysis.result, analysis.k, progress)
+    return found.robust if analysis.view.robust else found.classical
+
+
+def _root_axis(title: str, largest: float) -> Axis:
+    """On a square-root scale, so that one extreme sample does not flatten the rest."""
+    ticks, top = {0.0: "0"}, int(np.log10(largest) // 1)
+    for value in (step * 10.0**power for power in range(top - 2, top + 1) for step in (1, 2, 5)):
+        if value <= 1.1 * largest and value**0.5 - max(ticks) > 0.09 * largest**0.5:
+            ticks[value**0.5] = f"{value:g}"
+    return Axis(title, (-0.02 * largest**0.5, 1.08 * largest**0.5), ticks)
+
+
+def outlier_map(analysis: Analysis, progress: Progress = quietly) -> Figure:
+    result, robust, style = analysis.result, analysis.view.robust, style_of(analysis)
+    found = distances(analysis, progress)
+    limits = (found.subspace.t2_limit, found.subspace.q_limit)
+    marks: list[Mark] = [
+        Rule(limit**0.5, upright, "warm", f"{name} limit", dashed=True)
+        for limit, upright, name in zip(limits, (True, False), ("T²", "Q"))
+        if np.isfinite(limit)
+    ]
+    x, y = np.sqrt(found.t2), np.sqrt(found.q)
+    marks.append(style.points(result, x, y))
+    flagged = np.flatnonzero(found.flagged)
+    flagged = flagged[np.argsort(-found.oddness[flagged])]
+    caption = _verdict(result, flagged, robust, len(found.subspace.variances))
+    seen = [found]
+    if analysis.new:
+        others = outliers_among(
+            analysis.new, outliers(result, analysis.k), len(result.rows), progress
+        )
+        seen.append(new := others.robust if robust else others.classical)
+        marks.append(
+            Points(
+                np.sqrt(new.t2),
+                np.sqrt(new.q),
+                ("warm",),
+                None,
+                NEW_SAMPLE,
+                9,
+                "new",
+                analysis.new.rows,
+                True,
+            )
+        )
+        caption += f" Of the {len(new.q):,} new samples, {new.flagged.sum():,} lie beyond."
+    worst = flagged[:20]
+    marks.append(Labels(x[worst], y[worst], result.dataset.sample_names, "ink", result.rows[worst]))
+    top_t2 = max(limits[0], *(float(each.t2.max()) for each in seen))
+    top_q = (
+        max(limits[1] if np.isfinite(limits[1]) else 0, *(float(each.q.max()) for each in seen))
+        or 1
+    )
+    kind = "Robust " if robust else ""
+    chart = Chart(
+        marks,
+        _root_axis(f"{kind or 'Hotelling’s '}T²: distance within the components", top_t2),
+        _root_axis(f"{kind}Q: distance from the components", top_q),
+        legend=with_guests(style.legend, [("New", "warm")] * bool(analysis.new)),
+    )
+    return Figure([[chart]], caption)
+
+
+def _verdict(result: Result, flagged: np.ndarray, robust: bool, k: int) -> str:
+    names = (
+        f": {named(result.dataset.sample_names, np.sort(result.rows[flagged]))}"
+        if 0 < len(flagged) <= 8
+        else ""
+    )
+    fit = f"{'robust' if robust else 'classical'} fit of {counted(k, 'component')}"
+    level = f"{LEVEL:.0%} of ordinary samples pass {'these limits' if robust else 'each limit'} by chance"
+    many = (
+        " So many suggests several groups, not faults."
+        if len(flagged) > max(0.2 * len(result.rows), 10)
+        else ""
+    )
+    return f"The {fit} flags {len(flagged):,} of {len(result.rows):,}{names}. About {level}.{many} Nothing is removed unless you exclude it."
+
+
+def why_odd(analysis: Analysis, progress: Progress = quietly, new_row: int | None = None) -> Figure:
+    result, row, found = analysis.result, analysis.view.sample, distances(analysis, progress)
+    if row is None:  # none has been chosen yet
+        row = int(result.rows[found.oddness.argmax()])
+    if analysis.new and new_row is not None:
+        result, row = analysis.new, new_row
+    position = result.position_of(row)
+    t2_parts, residuals = reasons(result, found.subspace, position)
+    caption = f"{sample_title(result, position)}: T² = {t2_parts.sum():.3g}, Q = {residuals @ residuals:.3g}. "
+    parts = {"Residual (its squares make Q)": residuals, "Part of T²": t2_parts}
+    if result.dataset.image_shape:
+        images = [
+            picture(result, result.original([position])[0]),
+            *(signed_picture(result, v) for v in parts.values()),
+        ]
+        return Figure([[Chart([Tiles(images, ["Sample", *parts])])]], caption)
+    if is_curve(result):
+        charts = [
+            curves(result, [("", values, "warm")], title, peaks=True)
+            for title, values in parts.items()
+        ]
+    else:
+        charts = [
+            bars(result, values, sorted_strongest(values, 10), title)
+            for title, values in parts.items()
+        ]
+        caption += excerpt_note(result, 10)
+    return Figure([[chart] for chart in charts], caption, aligned=True)

@@ -1,0 +1,74 @@
+"""A sample beside what the kept components make of it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine import Result
+from engine.errors import Progress, quietly
+from engine.measures import reconstruction as measures
+from engine.project import Analysis
+
+from ..plotting.marks import Chart, Figure, Tiles, span_of
+from .parts import MOST_BARS, curves, is_curve, picture, profile, signed_picture
+
+
+def reconstruction(
+    analysis: Analysis, progress: Progress = quietly, new_row: int | None = None
+) -> Figure:
+    """Of the view's sample, or of a row of the new samples."""
+    result, k, row = analysis.result, analysis.k, analysis.view.sample
+    if analysis.new and new_row is not None:
+        result, row = analysis.new, new_row
+    position = result.position_of(row)
+    original, rebuilt, residual, error = measures.compare(result, k, position)
+    saved = measures.storage_saved(analysis.result, k)
+    units = measures.units(result)
+    caption = (
+        f"{sample_title(result, position)} · RMS error {error:.3g} · "
+        f"{result.cumulative[k - 1]:.1%} of variance kept · "
+        + (f"{saved:.0%} storage saved" if saved > 0 else "no storage saved")
+        + f" · in {units}" * (result.settings.filter != "none")
+    )
+    if result.dataset.image_shape:
+        low, high = measures.brightness_range(analysis.result)
+        shown = [
+            picture(result, original),
+            picture(result, rebuilt),
+            signed_picture(result, residual, (high - low) / 2),
+        ]
+        counts = measures.ladder(result.count, 8)
+        strip = result.remember(
+            ("strip", position),
+            lambda: [picture(result, result.reconstruct(n, [position])[0], 200) for n in counts],
+        )
+        main = Tiles(shown, ["Original", f"Rebuilt from {k}", "Residual"], 3)
+        ladder = Tiles(
+            strip, [f"k = {n}" for n in counts], len(counts), actions=[("k", n) for n in counts]
+        )
+        return Figure([[Chart([main])], [Chart([ladder])]], caption, (2, 1))
+    named = [("Original", original, "faint"), (f"Rebuilt from {k}", rebuilt, "accent")]
+    if is_curve(result):
+        upper = curves(
+            result, [("Original", original, "ink"), named[1]], "Value", span_of(original)
+        )
+        lower = curves(result, [("", residual, "warm")], "Residual")
+        upper = replace(upper, x=upper.x and replace(upper.x, title="", ticks={}), zoom="")
+        return Figure([[upper], [replace(lower, zoom="")]], caption, (1.15, 1), aligned=True)
+    chart = profile(result, named)
+    if len(result.columns) <= MOST_BARS and chart.y:
+        pairs = {
+            i: f"{a:.4g} → {b:.4g}"
+            for i, (a, b) in enumerate(zip(original, np.where(residual, rebuilt, original)))
+        }
+        chart = replace(chart, right=replace(chart.y, ticks=dict(pairs)))
+    return Figure([[chart]], caption)
+
+
+def sample_title(result: Result, position: int) -> str:
+    row, dataset = int(result.rows[position]), result.dataset
+    name, classes = dataset.sample_names[row], dataset.annotation(dataset.label)
+    group = classes.spelled([row])[0] if classes else ""
+    return (f"Sample {name}" if name.isdigit() else name[:60]) + (
+        f" ({group[:30]})" if group else ""
+    )

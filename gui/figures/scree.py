@@ -1,0 +1,53 @@
+"""Each component's share of the variance, and their running total."""
+
+import numpy as np
+
+from engine.errors import Progress, quietly
+from engine.measures import retention
+from engine.project import Analysis
+
+from ..plotting.marks import Axis, Bars, Chart, Figure, Flags, Line, Mark, Points, Rule
+
+
+def scree(
+    analysis: Analysis, progress: Progress = quietly, rules: dict[str, int] | None = None
+) -> Figure:
+    result, k = analysis.result, analysis.k
+    numbers, shares = np.arange(1, result.count + 1), 100 * result.ratios
+    if analysis.view.log_scree:
+        shares = np.log10(shares)
+        low, high = float(np.floor(shares[-1] - 0.1)), float(shares[0] + 0.25)
+        decades = range(int(np.floor(high)), int(low) - 1, -int((high - low) // 6 + 1))
+        y = Axis("Share of variance", (low, high), {d: f"{10.0**d:g}%" for d in decades})
+    else:
+        low, high = 0, 1.08 * float(shares[0])
+        y = Axis("Share of variance", (low, high), suffix="%")
+
+    def on_right(share: np.ndarray | float) -> np.ndarray:
+        return np.asarray(low + share * (high - low) / 1.04)
+
+    marks: list[Mark] = [
+        Bars(numbers[:k], shares[:k], "accent", base=low),
+        Bars(numbers[k:], shares[k:], "faint", base=low),
+        Line(numbers, on_right(result.cumulative), "warm"),
+    ]
+    if result.count <= 40:
+        marks.append(Points(numbers, on_right(result.cumulative), ("warm",), size=6))
+    marks += [
+        Rule(k + 0.5, colour="ink", label=f"{k} kept: {result.cumulative[k - 1]:.1%}", grip=True),
+        Flags(rules or {}),
+    ]
+    air = 0.01 * result.count
+    x = Axis("Component", (0.4 - air, result.count + 0.6 + air), whole=True)
+    right = Axis("Cumulative", y.span, {float(on_right(q / 4)): f"{25 * q}%" for q in range(5)})
+    return Figure([[Chart(marks, x, y, right, zoom="x", grip="cut")]])
+
+
+def rules_of_thumb(analysis: Analysis, progress: Progress) -> dict[str, int]:
+    result = analysis.result
+    parallel = result.remember(("parallel",), lambda: retention.parallel_analysis(result, progress))
+    n, p = retention.excerpt_shape(result)
+    partial = n < len(result.rows) or p < np.count_nonzero(result.model.weights)
+    return retention.quick_rules(result) | {
+        "Parallel analysis" + " (excerpt)" * bool(partial): parallel
+    }

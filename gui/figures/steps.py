@@ -1,0 +1,242 @@
+"""The method, one step at a time, on the user's own data."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from engine.colouring import DIVERGING, GREYS, SEQUENTIAL, mapped, reach_of, signed_pixels
+from engine.dataset import picked
+from engine.errors import DataError, Progress
+from engine.fit.analysis import preparation_steps
+from engine.measures import steps
+from engine.measures.variables import strongest
+from engine.phrases import counted
+from engine.project import Analysis
+
+from ..plotting.marks import (
+    Arrows,
+    Axis,
+    Chart,
+    Figure,
+    Legend,
+    Line,
+    Mark,
+    Points,
+    Rule,
+    Scale,
+    Tiles,
+    span_of,
+)
+from .parts import bars, curves, is_curve, picture, signed_picture
+from .reconstruction import reconstruction
+from .scores import heatmap, scores
+from .scree import scree
+
+WHY_SCALED = {
+    "standard": " It is then divided by its standard deviation, so that no variable counts for more merely because of its unit.",
+    "pareto": " It is then divided by the root of its standard deviation, which tames large variables without erasing their lead.",
+    "range": " It is then divided by its range, so that all variables span the same interval.",
+    "pixel": " Pixel values are also brought to the range 0 to 1, which changes no share.",
+    "none": " Nothing is rescaled, so variables that vary more count for more.",
+}
+
+
+def _names(analysis: Analysis, part: steps.Excerpt) -> tuple[list[str], list[str]]:
+    result, dataset = analysis.result, analysis.dataset
+    return picked(dataset.sample_names, result.rows[part.rows]), picked(
+        dataset.variable_names, result.columns[part.columns]
+    )
+
+
+def _excerpt_note(analysis: Analysis, part: steps.Excerpt, rows: bool = True) -> str:
+    n, p = analysis.result.prepared.shape
+    cuts = [f"{len(part.rows)} of the {n:,} samples"] * (rows and len(part.rows) < n)
+    cuts += [f"{len(part.columns)} of the {p:,} variables"] * (len(part.columns) < p)
+    return f" Shown here: {' and '.join(cuts)}." if cuts else ""
+
+
+def _matrix(
+    values: np.ndarray,
+    across: list[str],
+    down: list[str],
+    signed: bool,
+    colours: tuple[str, ...] = SEQUENTIAL,
+) -> Chart:
+    reach = reach_of(values)
+    scale = (
+        Scale(DIVERGING, -reach, reach) if signed else Scale(colours, *span_of(values, margin=0))
+    )
+    pixels = signed_pixels(values) if signed else mapped(values, scale.low, scale.high, colours)
+    texts = [[f"{value:.3g}" for value in row] for row in values] if values.size <= 400 else []
+    return replace(heatmap(pixels, texts, across, down), legend=Legend(scale=scale))
+
+
+def data_matrix(analysis: Analysis, progress: Progress) -> Figure:
+    result, part = analysis.result, steps.excerpt(analysis.result, progress)
+    (samples, variables), (n, p) = _names(analysis, part), result.prepared.shape
+    shape = result.dataset.image_shape
+    matrix = _matrix(part.raw, variables, samples, False, GREYS if shape else SEQUENTIAL)
+    text = f"PCA starts from one table of numbers: a row for each of your {n:,} samples and a column for each of the {p:,} variables."
+    if not shape:
+        return Figure(
+            [[matrix]],
+            f"{text} Classes and names are not part of it.{_excerpt_note(analysis, part)}",
+        )
+    image = picture(result, result.original([0])[0])
+    row = replace(
+        heatmap(image.reshape(1, -1, 3), [], [], []),
+        title="The same image, unrolled into one row",
+        weight=4,
+    )
+    text += " An image becomes a row by laying its lines of pixels end to end."
+    return Figure(
+        [[Chart([Tiles([image], ["An image"])]), row], [matrix]],
+        text + _excerpt_note(analysis, part),
+        (1, 3),
+    )
+
+
+def centring(analysis: Analysis, progress: Progress) -> Figure:
+    result, part = analysis.result, steps.excerpt(analysis.result, progress)
+    samples, variables = _names(analysis, part)
+    before = "".join(f"{step} " for step in preparation_steps(result.preparation, result.filled))
+    text = f"{before}Each column has its mean taken off, so red is above average and blue below.{WHY_SCALED[result.scale]}"
+    return Figure(
+        [[_matrix(part.standardised, variables, samples, True)]],
+        text + _excerpt_note(analysis, part),
+    )
+
+
+def covariance(analysis: Analysis, progress: Progress) -> Figure:
+    part = steps.excerpt(analysis.result, progress)
+    variables = _names(analysis, part)[1]
+    text = (
+        "The covariance matrix C says, for every pair of variables, whether they rise together (red) or one falls as the other rises (blue). "
+        f"Its diagonal holds each variable's own variance, and these add up to the total, {analysis.result.total_variance:.4g}."
+    )
+    chart = replace(_matrix(part.covariance, variables, variables, True), equal=True)
+    return Figure([[chart]], text + _excerpt_note(analysis, part, rows=False))
+
+
+def eigenvectors(analysis: Analysis, progress: Progress) -> Figure:
+    result = analysis.result
+    product, scaled = steps.eigen_check(result, progress)
+    vector = result.loadings([0])[0]
+    shown = np.sort(strongest(vector, 10))
+    table = np.column_stack([vector, product, scaled])[shown]
+    check = heatmap(
+        signed_pixels(table / np.abs(table).max(axis=0), 4),
+        [[f"{value:.6g}" for value in row] for row in table],
+        ["v", "C v", "λ v"],
+        picked(result.dataset.variable_names, result.columns[shown]),
+    )
+    text = (
+        "An eigenvector v is a mix of the variables that C stretches without turning: C v = λ v. "
+        f"The stretch λ, its eigenvalue, is the variance in that direction: {result.eigenvalues[0]:.6g} for the first. "
+        f"Compare the last two columns; over all variables they differ by at most {np.abs(product - scaled).max():.1g}."
+    )
+    if result.dataset.image_shape:
+        first = Chart([Tiles([signed_picture(result, vector)], ["The first eigenvector, v"])])
+    elif is_curve(result):
+        first = curves(result, [("The first eigenvector, v", vector, "accent")])
+    else:
+        first = bars(result, vector, shown, "The first eigenvector, v")
+    return Figure([[first, check]], text)
+
+
+def choosing(analysis: Analysis, progress: Progress) -> Figure:
+    text = (
+        "The eigenvectors are sorted by their eigenvalues, largest first, and are then called principal components. "
+        f"The first {analysis.k} of {analysis.result.count} hold {analysis.result.cumulative[analysis.k - 1]:.1%} of the variance. "
+        "Drag the line to keep more or fewer."
+    )
+    return replace(scree(analysis, progress), caption=text)
+
+
+def projecting(analysis: Analysis, progress: Progress) -> Figure:
+    text = (
+        "A sample's score on a component is its centred row multiplied by the eigenvector, entry by entry, and added up. "
+        f"So {counted(len(analysis.result.columns), 'number')} a sample become {analysis.k}. Samples that are alike land close together."
+    )
+    return replace(scores(analysis, progress), caption=text)
+
+
+def rebuilding(analysis: Analysis, progress: Progress) -> Figure:
+    text = (
+        "To go back, multiply each kept eigenvector by the sample's score, add them up, undo the scaling and add the mean. "
+        "What is still missing lay in the components that were left out. Move the slider above to see it shrink."
+    )
+    return replace(reconstruction(analysis, progress), caption=text)
+
+
+def by_hand(
+    analysis: Analysis, progress: Progress, columns: tuple[int, int] = (0, 1), angle: float = 0
+) -> Figure:
+    """`columns` are positions among the analysed variables."""
+    result = analysis.result
+    if columns[0] == columns[1]:
+        raise DataError("This step needs two different variables.")
+    pair, names = (
+        steps.pair(result, *columns),
+        picked(result.dataset.variable_names, result.columns[list(columns)]),
+    )
+    reach, best = 1.1 * reach_of(pair.cloud), pair.best_angle
+    (x, y), shadows, tip = (
+        steps.direction(angle) * 2 * reach,
+        pair.shadows(angle),
+        steps.direction(best) * 0.6 * reach,
+    )
+    found = abs((angle - best + 90) % 180 - 90) <= 1
+    marks: list[Mark] = [
+        Points(pair.cloud[0], pair.cloud[1], ("accent",)),
+        Line([-x, x], [-y, y], "warm", 2),
+        Points(shadows[0], shadows[1], ("warm",), size=4),
+        *[Arrows(tip[:1], tip[1:])] * found,
+    ]
+    cloud = Chart(
+        marks,
+        *(Axis(name, (-reach, reach)) for name in names),
+        title="Drag to turn the axis",
+        equal=True,
+        zoom="",
+        grip="turn",
+    )  # type: ignore[arg-type]
+    degrees, here = np.linspace(0, 180, 181), float(pair.variance_along(angle))
+    first, second = pair.roots
+    curve = Chart(
+        [
+            Rule(first, False, "muted", "λ₁", True),
+            Rule(second, False, "muted", "λ₂", True),
+            Line(degrees, pair.variance_along(degrees), "ink"),
+            Points(np.array([angle]), np.array([here]), ("warm",), size=11),
+        ],
+        Axis("Angle of the axis", (0, 180), {step: f"{step}°" for step in range(0, 181, 45)}),
+        Axis("Variance along the axis", (0, 1.12 * first or 1)),
+        title=f"Variance at {angle:.0f}°: {here:.4g}" + " — the first eigenvector" * found,
+        zoom="",
+        grip="angle",
+    )
+    (a, b), (_, d) = pair.covariance
+    text = (
+        f"These two have the variances {a:.4g} and {d:.4g} and the covariance {b:.4g}. Their eigenvalues solve "
+        f"({a:.4g} − λ)({d:.4g} − λ) − ({b:.4g})² = 0, that is λ² − {pair.trace:.4g} λ + {pair.determinant:.4g} = 0, "
+        f"so λ₁ = {first:.4g} and λ₂ = {second:.4g}. The variance peaks at λ₁ when the axis points along the first eigenvector, at {best:.0f}°."
+    )
+    shown = pair.cloud.shape[1]
+    return Figure(
+        [[cloud, curve]],
+        text + f" Shown here: {shown:,} of the samples." * (shown < len(result.rows)),
+    )
+
+
+STEPS: dict[str, Callable[[Analysis, Progress], Figure]] = {
+    "Data": data_matrix,
+    "Centre": centring,
+    "Covariance": covariance,
+    "Eigenvectors": eigenvectors,
+    "Choose": choosing,
+    "Project": projecting,
+    "Rebuild": rebuilding,
+    "By hand": by_hand,
+}

@@ -1,0 +1,64 @@
+"""The manual, from the same pages as docs/."""
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QColor, QTextCursor, QTextFrameFormat, QTextTable
+from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+
+from ..places import MANUAL
+from ..widgets import described, row
+
+PAGES = (
+    "guide",
+    "files",
+    "methods",
+    "batch",
+    "install",
+    "project-format",
+    "performance",
+    "credits",
+    "architecture",
+)
+
+
+class Manual(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Screeline manual")
+        self.pages, self.text = described(QListWidget(), "Pages of the manual"), QTextBrowser()
+        self.text.setAccessibleName("The page")
+        self.text.setOpenLinks(False)
+        self.text.anchorClicked.connect(self._follow)
+        self.text.document().setDocumentMargin(20)
+        for page in PAGES:
+            with (MANUAL / f"{page}.md").open(encoding="utf-8") as file:
+                self.pages.addItem(file.readline().strip("# \n"))
+        self.pages.setFixedWidth(190)
+        self.pages.currentRowChanged.connect(self._show)
+        self.pages.setCurrentRow(0)
+        self.setLayout(row(self.pages, self.text, gap=1))
+        self.resize(1000, 660)
+
+    def _follow(self, link: QUrl) -> None:
+        if (page := link.fileName().removesuffix(".md")) in PAGES:
+            self.pages.setCurrentRow(PAGES.index(page))
+
+    def _show(self, index: int) -> None:
+        self.text.setSource(QUrl.fromLocalFile(str(MANUAL / f"{PAGES[index]}.md")))
+        document = self.text.document()
+        # Markdown has no styles of its own, and Qt's are cramped.
+        block = document.begin()
+        while block.isValid():
+            if block.blockFormat().headingLevel() > 1:
+                spacing = block.blockFormat()
+                spacing.setTopMargin(18)
+                spacing.setBottomMargin(6)
+                QTextCursor(block).setBlockFormat(spacing)
+            block = block.next()
+        for table in document.rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                look = table.format()
+                look.setCellPadding(5)
+                look.setBorderCollapse(True)
+                look.setBorderBrush(QColor(128, 128, 128, 80))
+                look.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+                table.setFormat(look)

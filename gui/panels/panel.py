@@ -1,0 +1,255 @@
+"""What all panels share: a card that works out its content off the GUI thread when it is in view."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
+
+from engine import Dataset
+from engine.errors import Cancelled, Progress
+from engine.project import Analysis
+
+from ..plotting.canvas import Canvas
+from ..plotting.marks import Figure
+from ..widgets import button, column, described, holding, icon, label, row, tool
+from ..worker import Worker
+from ..workspace import Workspace
+from .hint import show_hint
+
+Work = Callable[[Progress], Any]
+STYLE = ("colour_by", "shape_by", "hidden_groups", "group_colours")  # how samples are drawn
+PATIENCE = 120  # milliseconds for which the last picture may stand in for the next
+
+
+class Panel(QFrame):
+    """A subclass says what to compute in `work`, and shows the outcome in `present`."""
+
+    title, tip = "", ""
+    follows: tuple[
+        str, ...
+    ] = ()  # the fields of the view that it depends on; "k" is the number kept
+    slow = False  # slow work is abandoned as soon as it is out of date
+    weight, tallness = 1.0, 1.0  # its width and its row's height, relative to the others
+
+    maximising = Signal(object)
+    presented = Signal()
+
+    def __init__(self, workspace: Workspace, body: QWidget) -> None:
+        super().__init__()
+        self.workspace, self.body, self.worker = workspace, body, Worker(self)
+        body.setAccessibleName(self.title)
+        body.setAccessibleDescription(self.tip)
+        self.setObjectName("card")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.drawn: Analysis | None = None  # what the content on show was made from
+        self._asked: tuple[Any, ...] = ()
+        self.message = label(style="muted", wraps=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._again = button("Try again", "Work this panel out again", self.redraw, "link")
+        self._again.hide()
+        self._stack = QStackedWidget()
+        self._stack.addWidget(
+            holding(column(None, self.message, row(None, self._again, None), None, margins=[16]))
+        )
+        self._stack.addWidget(body)
+        self.caption = label(style="caption", wraps=True)
+        self.caption.hide()
+        self.tools, self.buttons, self.middle = row(gap=4), row(gap=0), row(self._stack, gap=2)
+        self._maximise = tool(
+            "maximise",
+            f"Maximise {self.title}",
+            lambda: self.maximising.emit(self),
+            "Fill the tab with this panel, or go back",
+        )
+        heading = described(label(self.title, "heading"), self.title, self.tip)
+        header = row(heading, 6, None, self.tools, 4, self.buttons, self._maximise, gap=0)
+        self.rows = column(header, self.middle, self.caption, gap=4, margins=[12, 6, 8, 8])
+        self.rows.setStretch(1, 1)
+        self.setLayout(self.rows)
+        self._overdue = QTimer(self, singleShot=True, interval=PATIENCE)
+        self._overdue.timeout.connect(self._working)
+        workspace.changed.connect(self.refresh)
+        workspace.selection_changed.connect(self.show_selection)
+
+    def applies_to(self, dataset: Dataset) -> bool:
+        return True
+
+    def sync(self, analysis: Analysis) -> None:
+        """Bring the panel's own controls into line."""
+
+    def choices(self) -> tuple[Any, ...]:
+        """Whatever else the content depends on."""
+        return ()
+
+    def work(self, analysis: Analysis) -> Work:
+        raise NotImplementedError
+
+    def present(self, content: Any) -> None:
+        raise NotImplementedError
+
+    def show_selection(self) -> None:
+        raise NotImplementedError
+
+    def clear(self) -> None:
+        raise NotImplementedError
+
+    def add_tools(self, *widgets: QWidget) -> None:
+        for widget in widgets:
+            self.tools.addWidget(widget)
+
+    def show_maximised(self, maximised: bool | None) -> None:
+        """None for a panel that has its tab to itself."""
+        self._maximise.setVisible(maximised is not None)
+        self._maximise.setIcon(icon("restore" if maximised else "maximise"))
+
+    def hasHeightForWidth(self) -> bool:
+        return False  # or a wrapping caption would decide how the rows share the height
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def redraw(self) -> None:
+        self._asked = ()
+        self.refresh()
+
+    def refresh(self, *_: object) -> None:
+        analysis = self.workspace.analysis
+        if not analysis:
+            return
+        refitted = not self.drawn or not self.drawn.fits(analysis.project)
+        if (
+            self.drawn
+            and refitted
+            and (not self.isVisible() or self.drawn.dataset is not analysis.dataset)
+        ):
+            self._working()
+        if not self.isVisible():
+            if refitted:
+                self.worker.drop()
+                self._asked = ()
+            return
+        self.sync(analysis)
+        seen = [
+            analysis.k if name == "k" else getattr(analysis.view, name) for name in self.follows
+        ]
+        fit = replace(analysis.project, view=None), analysis.result.model, analysis.result.flipped  # type: ignore[arg-type]
+        asked = (fit, seen, self.choices(), self.workspace.theme)
+        if asked == self._asked:
+            return
+        interrupt, self._asked = self.slow or self._asked[:1] != (fit,), asked
+        if interrupt and not self._overdue.isActive():
+            self._overdue.start()
+
+        def done(content: Any) -> None:
+            self._overdue.stop()
+            self.drawn = analysis
+            self._stack.setCurrentIndex(1)
+            self.present(content)
+            self.caption.setText(content.caption)
+            self.caption.setVisible(bool(content.caption))
+            self.presented.emit()
+
+        self.worker.submit(self.work(analysis), done, self._stopped, interrupt)
+
+    def _working(self) -> None:
+        self._say("Working…")
+
+    def _stopped(self, error: Exception) -> None:
+        self._say("Stopped." if isinstance(error, Cancelled) else str(error))
+        self._again.setVisible(isinstance(error, Cancelled))
+
+    def _say(self, text: str) -> None:
+        self._overdue.stop()
+        self.drawn = None
+        self.clear()
+        self.message.setText(text)
+        self._again.hide()
+        self.caption.hide()
+        self._stack.setCurrentIndex(0)
+
+
+class FigurePanel(Panel):
+    exporting = Signal(object)
+    copying = Signal(object)
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.canvas = Canvas()
+        super().__init__(workspace, self.canvas)
+        self.buttons.addWidget(
+            tool(
+                "copy",
+                f"Copy {self.title}",
+                lambda: self.copying.emit(self),
+                "Copy this figure, to paste into a document",
+            )
+        )
+        self.buttons.addWidget(
+            tool(
+                "export",
+                f"Export {self.title}",
+                lambda: self.exporting.emit(self),
+                "Save this figure as PDF, SVG, PNG or TIFF",
+            )
+        )
+        self.canvas.picked.connect(self._picked)
+        self.canvas.clicked.connect(self._clicked)
+        self.canvas.gripped.connect(self._gripped)
+        self.canvas.hovered.connect(self._hovered)
+        workspace.changed.connect(self._take_tool)
+        self._take_tool()
+
+    def present(self, figure: Figure) -> None:
+        self.canvas.show_selection(self.workspace.selection, redraw=False)
+        self.canvas.show_figure(figure, self.workspace.theme)
+
+    def clear(self) -> None:
+        self.canvas.show_figure(Figure([]), self.workspace.theme)
+
+    def show_selection(self) -> None:
+        self.canvas.show_selection(self.workspace.selection)
+
+    def clicked(self, kind: str, value: Any) -> None:
+        workspace, view = self.workspace, self.workspace.current.view
+        if kind in ("samples", "new"):
+            workspace.look_at(value, new=kind == "new")
+        elif kind == "k":
+            workspace.keep(value)
+        elif kind == "axes":
+            workspace.look("plotted components", axes=value)
+        elif kind == "component":
+            other = next(index for index in (*view.axes, value + 1) if index != value)
+            workspace.look("plotted components", axes=(other, value))
+        elif kind == "group":
+            workspace.look(
+                "groups shown", hidden_groups=tuple(sorted(set(view.hidden_groups) ^ {value}))
+            )
+
+    def gripped(self, grip: str, x: float, y: float) -> None:
+        if grip in ("cut", "log cut"):
+            self.workspace.keep(round(x - 0.25 if grip == "cut" else 10 ** min(x, 9)))
+
+    @property
+    def up_to_date(self) -> bool:
+        """Whether what the mouse points at still means the same in the workspace."""
+        return bool(self.drawn and self.drawn.fits(self.workspace.current.project))
+
+    def _take_tool(self) -> None:
+        self.canvas.tool = self.workspace.tool
+
+    def _picked(self, of: str, ids: Any, mode: str) -> None:
+        if self.up_to_date:
+            self.workspace.select(of, ids, mode)
+
+    def _clicked(self, kind: str, value: Any) -> None:
+        if self.up_to_date:
+            self.clicked(kind, value)
+
+    def _gripped(self, grip: str, x: float, y: float) -> None:
+        if self.up_to_date:
+            self.gripped(grip, x, y)
+
+    def _hovered(self, kind: str, index: int, place: QPoint) -> None:
+        show_hint(self.window(), self.drawn, kind, index, place)

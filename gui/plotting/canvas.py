@@ -1,0 +1,224 @@
+"""The widget that shows a figure, and turns the mouse into what it means there."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QPolygonF, QResizeEvent
+
+from .arrangement import arrange
+from .frame import Frame
+from .marks import Bars, Figure, Points
+from .plot import Plot
+from .points import enclosed, nearest_point
+from .theme import LIGHT, Theme, colour
+
+Key, Modifier = Qt.Key, Qt.KeyboardModifier
+PANNING_KEYS = {
+    Key.Key_Left: (-1, 0),
+    Key.Key_Right: (1, 0),
+    Key.Key_Up: (0, 1),
+    Key.Key_Down: (0, -1),
+}
+ZOOMING_KEYS = {Key.Key_Plus: 0.8, Key.Key_Equal: 0.8, Key.Key_Minus: 1.25}
+
+
+def mode_of(modifiers: Modifier) -> str:
+    if modifiers & (Modifier.ControlModifier | Modifier.AltModifier):
+        return "subtract"
+    return "add" if modifiers & Modifier.ShiftModifier else "replace"
+
+
+class Canvas(pg.GraphicsView):
+    picked = Signal(str, object, str)  # "samples" or "variables", their ids, the mode
+    clicked = Signal(str, object)  # a hotspot or a point: its kind and its value
+    gripped = Signal(str, float, float)  # the chart's grip, and where it is held
+    hovered = Signal(str, int, QPoint)  # the kind is empty over nothing
+
+    def __init__(self) -> None:
+        self.figure, self.plots = Figure([]), list[Plot]()
+        self.theme: Theme = LIGHT
+        super().__init__(background=None)
+        self.tool = "pan"
+        self._selection: Mapping[str, np.ndarray] = {}
+        self._held: Plot | None = None
+        self._gesture = ""
+        self._trail: list[QPointF] = []
+        self.setMinimumSize(60, 60)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+
+    @property
+    def shown(self) -> list[Plot]:
+        return self.plots[: len(self.figure.charts)]
+
+    def show_figure(self, figure: Figure, theme: Theme, area: QRectF | None = None) -> None:
+        self.figure, self.theme = figure, theme
+        self.setBackgroundBrush(colour(theme, "paper"))
+        while len(self.plots) < len(figure.charts):  # plots are reused, never removed
+            self.plots.append(Plot())
+            self.scene().addItem(self.plots[-1])
+        plots = iter(self.plots)
+        rows = [[(chart, next(plots)) for chart in row] for row in figure.rows]
+        for spare in plots:
+            spare.retire()
+        arrange(rows, figure, area or QRectF(self.rect()), theme)
+        self.show_selection(self._selection, redraw=False)
+
+    def show_selection(self, selection: Mapping[str, np.ndarray], redraw: bool = True) -> None:
+        self._selection = selection
+        for plot in self.shown:
+            plot.selection = selection
+            if redraw and any(getattr(mark, "ids", None) is not None for mark in plot.chart.marks):
+                plot.repaint()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self.plots:
+            self.show_figure(self.figure, self.theme)
+
+    def _plot_at(self, place: QPointF) -> Plot | None:
+        return next((plot for plot in self.shown if plot.geometry().contains(place)), None)
+
+    @staticmethod
+    def _thing_at(plot: Plot, place: QPointF) -> tuple[str, Any] | None:
+        if plot.chart.action:
+            return plot.chart.action
+        at, frame = place - plot.pos(), plot.frame()
+        for box, action in plot.painted.hotspots if plot.painted else ():
+            if box.contains(at):
+                return action
+        for mark in reversed(plot.chart.marks if frame.inner.contains(at) else ()):
+            if (
+                isinstance(mark, Points)
+                and mark.ids is not None
+                and (index := nearest_point(mark, frame, at)) is not None
+            ):
+                return mark.of, int(mark.ids[index])
+        return None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        place = event.position()
+        self._held, self._trail, self._gesture = self._plot_at(place), [place], "pan"
+        self.hovered.emit("", 0, QPoint())
+        if self._held and event.button() == Qt.MouseButton.LeftButton:
+            if self._held.chart.grip:
+                self._gesture = "grip"
+            elif self.tool != "pan" or mode_of(event.modifiers()) != "replace":
+                self._gesture = "rectangle" if self.tool == "rectangle" else "lasso"
+        if self._gesture == "pan":
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        place = event.position()
+        if not event.buttons():
+            self._hover(place, event.globalPosition().toPoint())
+        elif len(self._trail) > 1 or (
+            self._trail and (place - self._trail[0]).manhattanLength() > 4
+        ):
+            self._trail.append(place)
+            if self._gesture == "grip":
+                self._grip(place)
+            elif self._gesture != "pan":
+                self.viewport().update()
+        if not event.buttons() or self._gesture == "pan":
+            super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._gesture == "pan":
+            super().mouseReleaseEvent(event)
+        plot, place, mode = self._held, event.position(), mode_of(event.modifiers())
+        if plot and event.button() == Qt.MouseButton.LeftButton:
+            if len(self._trail) == 1:
+                self._click(plot, place, mode)
+            elif self._gesture in ("rectangle", "lasso"):
+                self._enclose(plot, self._outline().translated(-plot.pos()), mode)
+        self._held, self._trail, self._gesture = None, [], ""
+        self.viewport().update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if plot := self._plot_at(event.position()):
+            plot.show_all()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.hovered.emit("", 0, QPoint())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Key(event.key())
+        if key not in (*PANNING_KEYS, *ZOOMING_KEYS, Key.Key_Home):
+            event.ignore()
+            return
+        for plot in (plot for plot in self.shown[:1] if plot.chart.x and plot.chart.zoom):
+            free, view = [axis in plot.chart.zoom for axis in "xy"], plot.box.viewRect()
+            across, up = PANNING_KEYS.get(key, (0, 0))
+            plot.box.translateBy(x=across * view.width() / 10, y=up * free[1] * view.height() / 10)
+            plot.box.scaleBy([ZOOMING_KEYS.get(key, 1) if on else 1 for on in free])
+            plot.moved = True
+            if key == Key.Key_Home:
+                plot.show_all()
+
+    def wheelEvent(self, event: Any) -> None:
+        plot = self._plot_at(event.position())
+        if plot and plot.chart.x and plot.chart.zoom:
+            super().wheelEvent(event)
+        else:
+            event.ignore()  # the panel may scroll
+
+    def _hover(self, place: QPointF, on_screen: QPoint) -> None:
+        plot = self._plot_at(place)
+        kind, value = (plot and self._thing_at(plot, place)) or ("", 0)
+        shape = Qt.CursorShape.ArrowCursor if self.tool == "pan" else Qt.CursorShape.CrossCursor
+        if kind or (plot and plot.chart.grip):
+            shape = Qt.CursorShape.PointingHandCursor
+        self.viewport().setCursor(shape)
+        named = kind in ("samples", "variables", "new")
+        self.hovered.emit(kind if named else "", value if named else 0, on_screen)
+
+    def _grip(self, place: QPointF) -> None:
+        if self._held:
+            at = self._held.box.mapSceneToView(place)
+            self.gripped.emit(self._held.chart.grip, at.x(), at.y())
+
+    def _click(self, plot: Plot, place: QPointF, mode: str) -> None:
+        kind, value = self._thing_at(plot, place) or ("", None)
+        if kind in ("samples", "variables"):
+            self.picked.emit(kind, np.array([value]), mode)
+        if kind:
+            self.clicked.emit(kind, value)
+        elif plot.chart.grip:
+            self._grip(place)
+        else:
+            self._enclose(plot, QPolygonF(), mode)
+
+    def _enclose(self, plot: Plot, outline: QPolygonF, mode: str) -> None:
+        frame: Frame = plot.frame()
+        found: dict[str, list[np.ndarray]] = {}
+        for mark in plot.chart.marks:
+            if isinstance(mark, Points) and mark.of in ("samples", "variables"):
+                of, x, y = mark.of, mark.x, mark.y
+            elif isinstance(mark, Bars) and mark.sideways:
+                of, x, y = "variables", mark.values, mark.places
+            else:
+                continue
+            if mark.ids is not None:
+                found.setdefault(of, []).append(
+                    mark.ids[enclosed(frame.across(x), frame.down(y), outline, frame.inner)]
+                )
+        caught = {of: np.concatenate(ids) for of, ids in found.items()}
+        # In a biplot the samples come first; an outline with none in it may hold variables.
+        for of in [of for of in caught if len(caught[of])][:1] or caught:
+            self.picked.emit(of, caught[of], mode)
+
+    def _outline(self) -> QPolygonF:
+        if self._gesture == "rectangle":
+            return QPolygonF(QRectF(self._trail[0], self._trail[-1]).normalized())
+        return QPolygonF(self._trail)
+
+    def drawForeground(self, painter: QPainter, _: QRectF) -> None:
+        if self._gesture in ("rectangle", "lasso") and len(self._trail) > 1:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(colour(self.theme, "ink"), 1))
+            painter.setBrush(colour(self.theme, "accent", 0.12))
+            painter.drawPolygon(self._outline(), Qt.FillRule.WindingFill)

@@ -1,0 +1,94 @@
+"""Where a chart lies on its page, and all else that painting it needs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
+
+from .marks import Numbers
+from .theme import SMALL_TEXT, Theme, colour, figure_font
+
+Align = Qt.AlignmentFlag
+
+
+@dataclass
+class Frame:
+    outer: QRectF
+    inner: QRectF  # the plotting area
+    x_span: tuple[float, float]  # at the left and right edges
+    y_span: tuple[float, float]  # at the bottom and top
+    theme: Theme
+    selection: Mapping[str, np.ndarray]  # a mask for "samples" and one for "variables"
+    density: float = 1  # device pixels in one of ours
+    for_print: bool = False
+    hotspots: list[tuple[QRectF, Any]] = field(default_factory=list)  # filled while painting
+    taken: list[QRectF] = field(default_factory=list)  # by labels
+
+    def across(self, x: Numbers | float) -> np.ndarray:
+        left, right = self.x_span
+        return (np.asarray(x, float) - left) * (
+            self.inner.width() / (right - left)
+        ) + self.inner.left()
+
+    def down(self, y: Numbers | float) -> np.ndarray:
+        bottom, top = self.y_span
+        return (np.asarray(y, float) - top) * (
+            self.inner.height() / (bottom - top)
+        ) + self.inner.top()
+
+    def within(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        (left, right), (low, high) = sorted(self.x_span), sorted(self.y_span)
+        return (x >= left) & (x <= right) & (y >= low) & (y <= high)
+
+    def colour(self, name: str, opacity: float = 1) -> QColor:
+        return colour(self.theme, name, opacity)
+
+    def pen(self, name: str, width: float = 1, dashed: bool = False) -> QPen:
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        return QPen(
+            self.colour(name), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin
+        )
+
+    def chosen(self, of: str, ids: np.ndarray | None) -> np.ndarray | None:
+        """Which of these are selected; None while nothing of their kind is."""
+        mask = self.selection.get(of)
+        return mask[ids] if mask is not None and ids is not None and mask.any() else None
+
+    def write(
+        self,
+        painter: QPainter,
+        box: QRectF,
+        text: str,
+        align: Align = Align.AlignHCenter,
+        shade: str = "ink",
+        size: int = SMALL_TEXT,
+        bold: bool = False,
+    ) -> None:
+        """One line of plain text, shortened to fit."""
+        font = figure_font(size, bold)
+        metrics = QFontMetricsF(font)
+        text = shortened(text, box.width(), metrics)
+        spare = box.width() - metrics.horizontalAdvance(text)
+        left = box.left() + {Align.AlignLeft: 0, Align.AlignRight: spare}.get(align, spare / 2)
+        painter.setFont(font)
+        painter.setPen(self.colour(shade))
+        painter.drawText(QPointF(left, box.center().y() + 0.36 * size), text)
+
+
+def shortened(text: str, width: float, metrics: QFontMetricsF | None = None) -> str:
+    metrics = metrics or QFontMetricsF(figure_font())
+    return metrics.elidedText(" ".join(text[:300].split()), Qt.TextElideMode.ElideMiddle, width + 1)
+
+
+def text_width(text: str, size: int = SMALL_TEXT, bold: bool = False) -> float:
+    return QFontMetricsF(figure_font(size, bold)).horizontalAdvance(text[:300])
+
+
+def image_of(pixels: np.ndarray) -> QImage:
+    """From height × width × 3 bytes."""
+    pixels = np.ascontiguousarray(pixels)
+    height, width, _ = pixels.shape
+    return QImage(pixels.data, width, height, 3 * width, QImage.Format.Format_RGB888).copy()

@@ -1,0 +1,145 @@
+"""What was loaded, the settings, and the list of everything that was done to the data."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QScrollArea
+
+from engine.dataset import Note
+from engine.editing import read_again, with_class, with_options
+from engine.phrases import counted
+
+from .forms.settings import SettingsForm
+from .widgets import (
+    as_tooltip,
+    button,
+    choice,
+    column,
+    emptied,
+    holding,
+    label,
+    offer,
+    row,
+    show_choice,
+)
+from .workspace import Workspace
+
+WIDTH = 272
+
+
+def breakable(text: str) -> str:
+    """Lets a long name without spaces wrap."""
+    return " ".join(
+        "\u200b".join(word[i : i + 12] for i in range(0, len(word), 12)) if len(word) > 26 else word
+        for word in text.split()
+    )
+
+
+class Sidebar(QScrollArea):
+    importing = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.name, self.summary = label(style="title", wraps=True), label(style="muted", wraps=True)
+        self.classes = choice(
+            "Class", "The annotation that says which class each sample is in", {}, self._set_class
+        )
+        self._class_row = holding(line := row(label("Class"), self.classes))
+        line.setStretch(1, 1)
+        self.settings = SettingsForm(workspace)
+        self.doubts, self.notes = column(), column(gap=7)
+        options = button(
+            "Import options…", "See and change how the file was read", self.importing.emit, "link"
+        )
+        parts = (
+            self.name,
+            self.summary,
+            options,
+            self._class_row,
+            self.doubts,
+            6,
+            self.settings,
+            6,
+            label("What was done", "heading"),
+            self.notes,
+            None,
+        )
+        self.setWidget(holding(column(*parts, margins=[4, 2, 8, 2])))
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFixedWidth(WIDTH)
+        self._shown: object = None
+        workspace.changed.connect(self._sync)
+
+    def _sync(self) -> None:
+        analysis = self.workspace.analysis
+        if (
+            not analysis
+            or (
+                shown := (
+                    analysis.result.model,
+                    analysis.result.flipped,
+                    analysis.dataset,
+                    analysis.project.new,
+                    analysis.project.test,
+                )
+            )
+            == self._shown
+        ):
+            return
+        self._shown, dataset, result = shown, analysis.dataset, analysis.result
+        self.name.setText(breakable(dataset.name[:80]))
+        self.name.setToolTip(as_tooltip(str(dataset.source or "")))
+        (n, p), shape = result.prepared.shape, dataset.image_shape
+        if shape:
+            summary = f"{counted(n, 'colour image' if len(shape) == 3 else 'image')} of {shape[0]} × {shape[1]} pixels"
+        elif dataset.axis is not None:
+            summary = f"{counted(n, 'spectrum', 'spectra')} of {counted(p, 'point')}"
+        else:
+            summary = f"{counted(n, 'sample')} × {counted(p, 'variable')}"
+        self.summary.setText(summary)
+        groupings = {
+            a.name: a.name for a in dataset.annotations if a.is_grouping or a.name == dataset.label
+        }
+        offer(self.classes, {None: "None"} | groupings)
+        show_choice(self.classes, dataset.label)
+        self._class_row.setVisible(bool(groupings))
+        emptied(self.doubts)
+        emptied(self.notes)
+        for note in result.notes:
+            self._add(note, partial(self._follow, note))
+        for note in analysis.new_notes:
+            self._add(note, partial(self._forget, "new"))
+        if test := analysis.project.test:
+            self._add(
+                Note(f"{test.name} is the test set.", action="Remove it"),
+                partial(self._forget, "test"),
+            )
+
+    def _add(self, note: Note, action: partial[None]) -> None:
+        text = label(breakable(note.text), "note", wraps=True)
+        text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        layout = column(text, gap=1, margins=[8, 6] if note.doubt else [0])
+        if note.action:
+            layout.addWidget(button(note.action, note.text, action, "link"))
+        (self.doubts if note.doubt else self.notes).addWidget(
+            holding(layout, QFrame(), "doubt" * note.doubt)
+        )
+
+    def _follow(self, note: Note) -> None:
+        if note.refit:
+            self.workspace.set(note.action.lower(), **note.refit)
+        else:
+            options = with_options(self.workspace.current.dataset.options, dict(note.reread))
+            self.workspace.edit(
+                "import options", lambda project, progress: read_again(project, options, progress)
+            )
+
+    def _forget(self, part: str) -> None:
+        self.workspace.edit("removal", lambda project, _: replace(project, **{part: None}))  # type: ignore[arg-type]
+
+    def _set_class(self, name: str | None) -> None:
+        self.workspace.edit("class", lambda project, _: with_class(project, name))
