@@ -102,7 +102,8 @@ def _analysed(request: Namespace) -> Analysis:
             break
     if (request.components or 0) > min(analysis.result.prepared.shape):
         raise DataError(
-            f"--components {request.components} is too many: these data have {analysis.result.count}."
+            f"--components {request.components} is too many: these data have "
+            f"{analysis.result.count}."
         )
     return analysis
 

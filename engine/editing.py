@@ -11,7 +11,7 @@ from .errors import DataError, Progress
 from .fit.new_samples import matching_flips
 from .options import ReadOptions
 from .project import Analysis, Project
-from .readers import read
+from .readers import read, read_like
 
 
 def fitted(project: Project, progress: Progress, before: Analysis | None = None) -> Analysis:
@@ -26,7 +26,8 @@ def fitted(project: Project, progress: Progress, before: Analysis | None = None)
 
 def with_options(options: ReadOptions, changes: dict[str, Any]) -> ReadOptions:
     """As `replace`, except that roles are added to those already chosen."""
-    return replace(options, **changes | {"roles": options.roles + tuple(changes.get("roles", ()))})
+    changes = changes | {"roles": options.roles + tuple(changes.get("roles", ()))}
+    return replace(options, **changes)
 
 
 def read_again(project: Project, options: ReadOptions, progress: Progress) -> Project:
@@ -55,6 +56,12 @@ def read_again(project: Project, options: ReadOptions, progress: Progress) -> Pr
 def with_class(project: Project, name: str | None) -> Project:
     view = replace(project.view, colour_by=None, hidden_groups=())
     return replace(project, dataset=replace(project.dataset, label=name), view=view)
+
+
+def with_companion(project: Project, part: str, path: Path | None, progress: Progress) -> Project:
+    """`part` is "new" for further samples, or "test" for a test set. No path removes it."""
+    dataset = read_like(path, project.dataset, progress) if path else None
+    return replace(project, new=dataset) if part == "new" else replace(project, test=dataset)
 
 
 def with_sample_sheet(project: Project, path: Path) -> Project:

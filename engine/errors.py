@@ -11,6 +11,11 @@ def quietly(doing: str, share: float) -> None:
     """The progress callback of a caller that does not watch."""
 
 
+def stage(progress: Progress, doing: str, done: int, stages: int) -> Progress:
+    """Reports one of several equal stages as part of the whole."""
+    return lambda _, share: progress(doing, (done + share) / stages)
+
+
 class Cancelled(Exception):
     """The user no longer wants the result."""
 

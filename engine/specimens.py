@@ -102,7 +102,10 @@ def _xls(path: Path) -> None:
 def _ods(path: Path) -> None:
     def cell(value: object) -> str:
         kind = 'string"' if isinstance(value, str) else f'float" office:value="{value}"'
-        return f'<table:table-cell office:value-type="{kind}><text:p>{value}</text:p></table:table-cell>'
+        return (
+            "<table:table-cell "
+            f'office:value-type="{kind}><text:p>{value}</text:p></table:table-cell>'
+        )
 
     rows = "".join(
         f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in [HEADER, *ROWS]
@@ -112,7 +115,8 @@ def _ods(path: Path) -> None:
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         archive.writestr(
             "content.xml",
-            f'<office:spreadsheet><table:table table:name="Data">{rows}</table:table></office:spreadsheet>',
+            "<office:spreadsheet><table:table "
+            f'table:name="Data">{rows}</table:table></office:spreadsheet>',
         )
 
 

@@ -103,8 +103,10 @@ class MainWindow(QMainWindow):
 
     def about(self) -> None:
         text = (
-            f"Screeline {__version__}\n\nPrincipal component analysis of tables, spectra and images. "
-            "It never uses the network. The manual lists the libraries and data that it is built on."
+            f"Screeline {__version__}\n\nPrincipal component analysis of tables, spectra and "
+            "images. "
+            "It never uses the network. The manual lists the libraries and data that it is "
+            "built on."
         )
         dialogs.ask(self, text, dialogs.Answer.Ok, dialogs.Answer.Ok)
 

@@ -3,7 +3,6 @@
 import os
 import tempfile
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,11 +10,10 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
 from engine import ReadOptions, read
-from engine.editing import fitted, read_again, with_options, with_sample_sheet
+from engine.editing import fitted, read_again, with_companion, with_options, with_sample_sheet
 from engine.errors import Ambiguous, DataError, Progress
 from engine.output.project_file import SUFFIX, SourceNeeded, open_project
 from engine.project import Analysis, Project
-from engine.readers import read_like
 
 from .feedback import Banner
 from .forms import dialogs
@@ -172,8 +170,5 @@ class Files(QObject):
             self.window, f"Open the {name}"
         ):
             self.workspace.edit(
-                name,
-                lambda project, progress: replace(
-                    project, **{part: read_like(path, project.dataset, progress)}
-                ),  # type: ignore[arg-type]
+                name, lambda project, progress: with_companion(project, part, path, progress)
             )

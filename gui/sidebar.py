@@ -1,13 +1,12 @@
 """What was loaded, the settings, and the list of everything that was done to the data."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from engine.dataset import Note
-from engine.editing import read_again, with_class, with_options
+from engine.editing import read_again, with_class, with_companion, with_options
 from engine.phrases import counted
 
 from .forms.settings import SettingsForm
@@ -95,7 +94,10 @@ class Sidebar(QScrollArea):
         self.name.setToolTip(as_tooltip(str(dataset.source or "")))
         (n, p), shape = result.prepared.shape, dataset.image_shape
         if shape:
-            summary = f"{counted(n, 'colour image' if len(shape) == 3 else 'image')} of {shape[0]} × {shape[1]} pixels"
+            summary = (
+                f"{counted(n, 'colour image' if len(shape) == 3 else 'image')} of {shape[0]} × "
+                f"{shape[1]} pixels"
+            )
         elif dataset.axis is not None:
             summary = f"{counted(n, 'spectrum', 'spectra')} of {counted(p, 'point')}"
         else:
@@ -139,7 +141,9 @@ class Sidebar(QScrollArea):
             )
 
     def _forget(self, part: str) -> None:
-        self.workspace.edit("removal", lambda project, _: replace(project, **{part: None}))  # type: ignore[arg-type]
+        self.workspace.edit(
+            "removal", lambda project, progress: with_companion(project, part, None, progress)
+        )
 
     def _set_class(self, name: str | None) -> None:
         self.workspace.edit("class", lambda project, _: with_class(project, name))

@@ -24,7 +24,8 @@ class StartPage(QWidget):
         texts = [
             label("Drop a table, spectra or images here", "title"),
             label(
-                "CSV, Excel, NumPy, MATLAB, HDF5, TIFF, a folder of files, or cells pasted with Ctrl+V",
+                "CSV, Excel, NumPy, MATLAB, HDF5, TIFF, a folder of files, or cells pasted with "
+                "Ctrl+V",
                 "muted",
             ),
         ]

@@ -79,6 +79,7 @@ class Worker(QObject):
             job.thread.start()
 
     def _run(self, job: Job) -> None:
+        outcome: tuple[Any, BaseException | None]
         try:
             outcome = job.work(job.report), None
         except MemoryError:

@@ -113,7 +113,8 @@ def preparation_steps(preparation: Preparation, filled: int) -> list[str]:
     if settings.filter != "none":
         kind = "smoothing" if settings.filter == "smooth" else FILTERS[settings.filter].lower()
         texts.append(
-            f"A Savitzky–Golay {kind} filter was applied ({settings.window} points, degree {settings.degree})."
+            f"A Savitzky–Golay {kind} filter was applied ({settings.window} points, degree "
+            f"{settings.degree})."
         )
     return texts
 

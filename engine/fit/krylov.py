@@ -29,7 +29,7 @@ def leading_eigenvectors(
     kept: dict[int, np.ndarray] = {}
 
     def times(vectors: np.ndarray, doing: str) -> np.ndarray:
-        factor = vectors.astype(dtype)
+        factor: np.ndarray = vectors.astype(dtype)
 
         def product(part: slice) -> np.ndarray:
             block = kept[part.start] if part.start in kept else lines(part, dtype)

@@ -58,7 +58,7 @@ def _aligned(result: Result, new: Dataset, progress: Progress) -> Dataset:
         raise DataError(
             f"The new images are {new.image_shape}; the model's are {known.image_shape}."
         )
-    count, notes = known.values.shape[1], []
+    count, notes = known.values.shape[1], list[Note]()
     if isinstance(known.variable_names, Numbered) or isinstance(new.variable_names, Numbered):
         if new.values.shape[1] != count:
             raise DataError(
@@ -85,7 +85,7 @@ def _by_name(result: Result, new: Dataset, progress: Progress) -> tuple[np.ndarr
     offered = [*new.variable_names, *(a.name for a in spare)]
     wanted = list(known.variable_names)
     if known.axis is not None and new.axis is not None:  # "900 nm" is "900.0"
-        wanted, offered = ([f"{x:.9g}" for x in data.axis] for data in (known, new))  # type: ignore[union-attr]
+        wanted, offered = ([f"{x:.9g}" for x in axis] for axis in (known.axis, new.axis))
     places = {loosely(name): i for i, name in enumerate(offered)}
     exact = {name: i for i, name in enumerate(offered)}
     source = np.array([exact.get(name, places.get(loosely(name), -1)) for name in wanted])

@@ -93,7 +93,8 @@ class Preparation:
             raise DataError(
                 f"The value {np.nanmin(rows):g} has no "
                 f"{'square root' if transform == 'sqrt' else 'logarithm'}. "
-                "Choose no transform, or a logarithm with an offset that makes every value positive."
+                "Choose no transform, or a logarithm with an offset that makes every value "
+                "positive."
             )
         if transform == "sqrt":
             return np.sqrt(rows)

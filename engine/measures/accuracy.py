@@ -8,7 +8,7 @@ import numpy as np
 
 from ..blocks import each_block, spans, spread_out
 from ..dataset import Annotation, Dataset
-from ..errors import DataError, Progress, quietly
+from ..errors import DataError, Progress, quietly, stage
 from ..fit.analysis import analyse
 from ..fit.new_samples import project, project_rows
 from ..fit.result import Result
@@ -97,9 +97,15 @@ def why_no_accuracy(result: Result, classes: Annotation | None) -> str:
     codes = classes.values[result.rows]
     sizes = np.bincount(codes[codes >= 0])
     if (sizes >= 2).sum() < 2:
-        return f"Accuracy needs at least two classes of two samples each, and {classes.name} has fewer."
+        return (
+            f"Accuracy needs at least two classes of two samples each, and {classes.name} has "
+            "fewer."
+        )
     if len(sizes) > MOST_CLASSES:
-        return f"Accuracy handles up to {MOST_CLASSES:,} classes, and {classes.name} has {len(sizes):,}."
+        return (
+            f"Accuracy handles up to {MOST_CLASSES:,} classes, and {classes.name} has "
+            f"{len(sizes):,}."
+        )
     return ""
 
 
@@ -136,12 +142,10 @@ def _accuracy(result: Result, test: Dataset | None, width: int, progress: Progre
         method += f" Classes are learned from {MOST_NEIGHBOURS:,} samples drawn at random."
     found = Accuracy(levels, trials, projected, [], {}, method)
     cheap = sum(len(trial.known) * len(trial.tested) for trial in trials) < 3e7
-    counts = {*USUAL_COUNTS, *(FINER_COUNTS if cheap else ())}
-    counts = sorted({min(k, found.most) for k in counts})
+    wanted = USUAL_COUNTS + FINER_COUNTS if cheap else USUAL_COUNTS
+    counts = sorted({min(k, found.most) for k in wanted})
     for done, k in enumerate(counts):
-        found.predicted(
-            k, lambda _, share, done=done: progress("Classifying", (done + share) / len(counts))
-        )  # type: ignore[misc]
+        found.predicted(k, stage(progress, "Classifying", done, len(counts)))
     return replace(found, counts=counts)
 
 
@@ -167,10 +171,7 @@ def _folds(result: Result, classes: np.ndarray, width: int, progress: Progress) 
     dealt = labelled[np.argsort(classes[labelled], kind="stable")]
     folds, trials = min(FOLDS, len(dealt)), []
     for fold in range(folds):
-
-        def report(_: str, share: float, fold: int = fold) -> None:
-            progress(f"Fitting fold {fold + 1} of {folds}", share)
-
+        report = stage(progress, "Cross-validating", fold, folds)
         held = np.sort(dealt[fold::folds])
         out = (*result.settings.excluded_samples, *held.tolist())
         most = width if not result.model.complete or width < result.count else None
@@ -224,16 +225,18 @@ def _nearest(known: np.ndarray, tested: np.ndarray, progress: Progress) -> np.nd
         return KDTree(known, balanced_tree=False, compact_nodes=False).query(tested, workers=-1)[1]
     spreads = known.std(axis=0)
     # float32 is twice as quick, and fine unless one direction dwarfs the others.
-    dtype = np.float32 if large and spreads.max() < 30 * np.median(spreads) else np.float64
+    dtype: type = np.float32 if large and spreads.max() < 30 * np.median(spreads) else np.float64
     unit = spreads.max() or 1
     # The nearest has the largest t·x − |x|²/2, which is a single matrix product.
-    right = np.column_stack([known / unit, np.square(known / unit).sum(axis=1) / -2]).astype(dtype)
-    left = np.column_stack([tested / unit, np.ones(len(tested))]).astype(dtype)
+    right: np.ndarray = np.column_stack(
+        [known / unit, np.square(known / unit).sum(axis=1) / -2]
+    ).astype(dtype)
+    left: np.ndarray = np.column_stack([tested / unit, np.ones(len(tested))]).astype(dtype)
 
     def search(rows: slice) -> np.ndarray:
         some = left[rows]
         every = np.arange(len(some))
-        best, where = np.full(len(some), -np.inf, dtype), np.zeros(len(some), int)
+        best, where = np.full(len(some), -np.inf), np.zeros(len(some), int)
         for part in spans(len(right), len(some)):  # tiles that stay in the cache
             closeness = some @ right[part].T
             nearest = closeness.argmax(axis=1)

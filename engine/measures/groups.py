@@ -17,7 +17,7 @@ def explained_by(annotation: Annotation, rows: np.ndarray, scores: np.ndarray) -
     else:
         codes, scores = values[values >= 0], scores[values >= 0]
         sizes = np.bincount(codes)
-        count, freedom = len(codes), np.count_nonzero(sizes) - 1
+        count, freedom = len(codes), int(np.count_nonzero(sizes)) - 1
         if freedom < 1 or freedom + 1 > count / 2 or not np.ptp(scores):
             return np.nan  # one group, or more of an identifier than a grouping
         scores = scores - scores.mean()

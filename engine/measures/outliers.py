@@ -180,7 +180,7 @@ def _robust(scores: np.ndarray, rest: np.ndarray, k: int, progress: Progress) ->
 def _limited(
     subspace: Subspace, scores: np.ndarray, rest: np.ndarray, level: float
 ) -> tuple[Subspace, np.ndarray]:
-    """With limits that flag `level` of clean normal data, set from medians, which outliers barely move."""
+    """With limits that flag `level` of normal data, set by medians that outliers barely move."""
     from scipy import special
 
     distances, k = subspace.distances(scores, rest), len(subspace.variances)

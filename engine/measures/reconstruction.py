@@ -51,7 +51,7 @@ def in_deviations(result: Result, values: np.ndarray) -> np.ndarray:
     def moments() -> tuple[np.ndarray, np.ndarray]:
         if not result.settings.reshapes_values or not result.preparation.invertible:
             return result.model.mean, np.sqrt(result.model.variances) * result.model.divisors
-        some = result.original(slice(0, None, len(result.rows) * len(result.columns) // 10**6 + 1))
+        some = result.original(_some(result))
         return some.mean(axis=0), some.std(axis=0, ddof=min(len(some) - 1, 1))
 
     mean, deviation = result.remember(("deviations",), moments)
@@ -62,10 +62,14 @@ def brightness_range(result: Result) -> tuple[float, float]:
     """The values that are drawn as black and white."""
 
     def measure() -> tuple[float, float]:
-        if result.values.dtype == np.uint8 and result.preparation.invertible:
-            if result.values[:100].max() > 64:
-                return 0, 255
-        some = result.original(slice(0, None, len(result.rows) * len(result.columns) // 10**6 + 1))
+        some = result.original(_some(result))
+        if result.values.dtype == np.uint8 and result.preparation.invertible and some.max() > 64:
+            return 0, 255
         return float(some.min()), float(some.max())
 
     return result.remember(("brightness",), measure)
+
+
+def _some(result: Result) -> slice:
+    """Samples from all through the data, with about a million values between them."""
+    return slice(0, None, len(result.rows) * len(result.columns) // 10**6 + 1)

@@ -12,8 +12,8 @@ WORK_FOR_SHUFFLES = 2e9
 
 def quick_rules(result: Result) -> dict[str, int]:
     rules = {"Elbow": elbow(result.eigenvalues)} if result.count > 2 else {}
-    sticks = min(len(result.rows) - 1, np.count_nonzero(result.model.weights))
-    rules["Broken stick"] = _leading(result.ratios > broken_stick(int(sticks))[: result.count])
+    sticks = min(len(result.rows) - 1, int(np.count_nonzero(result.model.weights)))
+    rules["Broken stick"] = _leading(result.ratios > broken_stick(sticks)[: result.count])
     if result.scale == "standard":
         rules["Kaiser"] = _leading(result.eigenvalues > 1 + 1e-12)
     return rules
@@ -57,7 +57,7 @@ def parallel_analysis(result: Result, progress: Progress = quietly) -> int:
 
     # The larger the data, the less the shuffles differ, so fewer of them do.
     repeats = int(np.clip(WORK_FOR_SHUFFLES / (n * p * (min(n, p) + 200)), 6, 100))
-    chance = []
+    chance: list[np.ndarray] = []
     for values in in_parallel(shuffled, range(repeats)):
         progress("Parallel analysis", len(chance) / repeats)
         chance.append(values)

@@ -10,7 +10,9 @@ SOLVERS = {
     "svd": "singular value decomposition",
     "covariance": "eigendecomposition of the covariance matrix",
     "gram": "eigendecomposition of the samples' Gram matrix",
-    "krylov": "block Krylov iteration, with an estimated relative error in the eigenvalues below 10⁻⁶",
+    "krylov": (
+        "block Krylov iteration, with an estimated relative error in the eigenvalues below 10⁻⁶"
+    ),
 }
 
 
@@ -39,21 +41,17 @@ def methods_paragraph(analysis: Analysis) -> str:
     shares = ", ".join(
         f"PC{i + 1} {share:.1%}" for i, share in enumerate(result.ratios[: min(k, 3)])
     )
-    rule = (
-        f", the fewest that reach {analysis.view.share * 100:g}%"
-        if analysis.view.k is None and result.cumulative[k - 1] >= analysis.view.share - 1e-12
-        else ""
-    )
+    share, flipped = analysis.view.share, ", ".join(f"PC{i + 1}" for i in result.flipped)
+    by_share = analysis.view.k is None and result.cumulative[k - 1] >= share - 1e-12
+    rule = f", the fewest that reach {share * 100:g}%" if by_share else ""
+    flips = f", except {flipped} (sign reversed)" if flipped else ""
     sentences += [
-        f"Components were found by {SOLVERS[result.model.solver]}, with the divisor n − 1 for all variances.",
+        f"Components were found by {SOLVERS[result.model.solver]}, with the divisor n − 1 for "
+        "all variances.",
         f"We kept {counted(k, 'component')}{rule}, which explain{'s' * (k == 1)} "
         f"{result.cumulative[k - 1]:.1%} of the total variance ({shares}).",
-        "Loadings are unit eigenvectors, each with its largest entry positive"
-        + "".join(
-            f", except {', '.join(f'PC{i + 1}' for i in result.flipped)} (sign reversed)"
-            for _ in result.flipped[:1]
-        )
-        + "; scores are not whitened.",
+        f"Loadings are unit eigenvectors, each with its largest entry positive{flips}; "
+        "scores are not whitened.",
     ]
     if analysis.new:
         sentences.append(

@@ -231,7 +231,7 @@ def _dataset(
         )
 
     options, source = _value(ReadOptions, entry["options"]), located or beside(entry["source"])
-    values, as_read = entry["values"], ()
+    values, as_read = entry["values"], tuple[int, ...]()
     if values is None:
         if not source or not source.exists():
             raise SourceNeeded(

@@ -80,7 +80,7 @@ def fitted(image: np.ndarray, options: ReadOptions) -> np.ndarray:
             )
             for plane in np.moveaxis(np.atleast_3d(result), 2, 0)
         ]
-        result = np.dstack(planes).reshape(height, width, *result.shape[2:])
+        result = np.dstack([*map(np.asarray, planes)]).reshape(height, width, *result.shape[2:])
     if result is image:
         return image
     return (result if image.dtype.kind == "f" else result.round()).astype(image.dtype)

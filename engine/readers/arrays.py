@@ -82,7 +82,9 @@ def named_arrays(item: Any, name: str = "", depth: int = 0) -> dict[str, Stored]
 def _regular_shape(item: Any, depth: int = 0) -> tuple[int, ...] | None:
     if isinstance(item, list | tuple):
         ends = (
-            {_regular_shape(part, depth + 1) for part in item[:2] + item[-1:]} if depth < 5 else ()
+            {_regular_shape(part, depth + 1) for part in (*item[:2], *item[-1:])}
+            if depth < 5
+            else ()
         )
         inner = next(iter(ends)) if len(ends) == 1 else None
         return None if inner is None else (len(item), *inner)

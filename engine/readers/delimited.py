@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -20,6 +20,8 @@ from .source import first_bytes, opened
 from .tables.cells import Cells, find_decimal, parse_numbers
 from .tables.grid import Block, Sheet, block_from_cells, block_from_frame
 
+USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the strictest first
+NOT_A_TABLE = "It holds binary data of a kind that Screeline does not read. Export it as CSV."
 HEAD_LINES = 1000
 FIRST_CHUNK, CHUNK = 2**18, 2**22
 ALIGNED = "  "  # columns set apart by two or more spaces, whose cells may hold single ones
@@ -27,18 +29,18 @@ MOST_TYPED_COLUMNS = 5000  # beyond this Polars spends longer on the columns tha
 
 
 def open_sheet(path: Path, options: ReadOptions) -> Sheet:
-    encoding = options.encoding or _encoding(first_bytes(path, 2**20))
+    encoding = options.encoding or _encoding(path)
     text = ""
     with closing(_chunks(path, encoding, FIRST_CHUNK, quietly)) as chunks:
         for chunk in chunks:
             text += chunk
             if text.count("\n") >= (12 if len(text) > 4 * FIRST_CHUNK else HEAD_LINES):
                 break
-    if "\0" in text:
-        raise DataError("This is not a kind of file that Screeline reads. Export it as CSV.")
+    if text.count("\0") > len(text) / 100:
+        raise DataError(NOT_A_TABLE)
     if re.match(r"\s*(<\?xml|<!doctype|<html|<table|\[?\s*\{\s*\")", text, re.I):
         raise DataError("This is a web page, XML or JSON, not a table. Export it as CSV.")
-    text = "".join(text.splitlines(keepends=True)[:HEAD_LINES])
+    text = "\n".join(text.split("\n")[:HEAD_LINES])
     separator, decimal = find_dialect(text, options)
     name = next((name for name, sign in SEPARATORS.items() if sign == separator[0]), separator)
     usual = decimal == "." and separator in ",\t"
@@ -53,19 +55,22 @@ def open_sheet(path: Path, options: ReadOptions) -> Sheet:
 
 
 def all_text(path: Path, options: ReadOptions) -> str:
-    encoding = options.encoding or _encoding(first_bytes(path, 2**20))
+    encoding = options.encoding or _encoding(path)
     return "".join(_chunks(path, encoding, CHUNK, quietly))
 
 
-def _encoding(sample: bytes) -> str:
-    whole_lines = sample if len(sample) < 2**20 else sample.rstrip(bytes(range(128, 256)))
-    best = from_bytes(whole_lines, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if best is None:
-        raise DataError("This is not a kind of file that Screeline reads. Export it as CSV.")
-    return best.encoding
+def _encoding(path: Path) -> str:
+    sample = first_bytes(path, 2**20)
+    sample = (
+        sample if len(sample) < 2**20 else sample.rstrip(bytes(range(128, 256)))
+    )  # no half letter
+    possible = from_bytes(sample, cp_isolation=USUAL_ENCODINGS, threshold=1)
+    if not possible:
+        raise DataError(NOT_A_TABLE)
+    return min((match.encoding for match in possible), key=USUAL_ENCODINGS.index)
 
 
-def _chunks(path: Path, encoding: str, size: int, progress: Progress) -> Iterator[str]:
+def _chunks(path: Path, encoding: str, size: int, progress: Progress) -> Generator[str, None, None]:
     """Whole lines. The first chunk is small, so that the untidy top costs the rest nothing."""
     total = path.stat().st_size
     with opened(path) as (stream, file), io.TextIOWrapper(stream, encoding) as reader:
@@ -108,30 +113,26 @@ def find_separator(text: str) -> str:
         # Spaces also turn up inside names and dates, so they have to win clearly.
         return (digits / 2 if separator[0] == " " else digits), int(even)
 
-    signs = [*SEPARATORS.values(), ALIGNED]
-    scores = {sign: score(sign) for sign in signs if sign in sample}
-    usual = [sign for sign in scores if sign[0] != " " and scores[sign][1] > 0.8 * len(lines)]
-    contenders = (
-        usual
-        if any(scores[sign][0] >= scores.get(" ", (0,))[0] / 4 and sign != "," for sign in usual)
-        else scores
-    )
-    best = max(contenders, key=scores.__getitem__, default=",")
+    scores = {sign: score(sign) for sign in (*SEPARATORS.values(), ALIGNED) if sign in sample}
+    # Tabs or semicolons on nearly every line are no accident, whatever the cells hold.
+    sure = [
+        sign
+        for sign in "\t;|"
+        if scores.get(sign, (0, 0))[1] > 0.8 * len(lines) and scores[sign][0]
+    ]
+    best = max(sure or scores, key=scores.__getitem__, default=",")
     return best if best == "," or scores[best] > (0, len(lines) // 2) else ";"
 
 
 def split(text: str, separator: str) -> Cells:
     lines = pl.Series([text.removesuffix("\n")]).str.split("\n").explode()
     if separator[0] == " ":
-        lines = lines.str.strip_chars().str.replace_all(
-            rf"[ \t]{{{len(separator)},}}", "\t" if separator == ALIGNED else " "
-        )
-        separator = "\t" if separator == ALIGNED else " "
+        run, separator = rf"[ \t]{{{len(separator)},}}", "\t" if separator == ALIGNED else " "
+        lines = lines.str.strip_chars().str.replace_all(run, separator)
     if '"' in text:
-        unquoted = lines.str.replace_all(
-            f'"([^"{re.escape(separator) if separator in "|^]" else separator}]*)"', "$1"
-        )
-        if unquoted.str.contains('"', literal=True).any() or lines.str.contains('""[^,;\t]').any():
+        # Quotes that guard nothing can simply go. Any others need a real CSV parser.
+        unquoted = lines.str.replace_all(rf'"([^"\x{{{ord(separator):x}}}]+)"', "$1")
+        if unquoted.str.contains('"', literal=True).any() or '""' in text:
             whole = (line + "\n" for line in lines.to_list())
             return Cells.from_rows([*csv.reader(whole, delimiter=separator, skipinitialspace=True)])
         lines = unquoted
@@ -149,42 +150,40 @@ def _blocks(
     progress: Progress,
 ) -> Iterator[Block]:
     # Most long files are regular, and then Polars can parse straight into numbers.
-    typed = (
-        width <= MOST_TYPED_COLUMNS
-        and separator[0] != " "
-        and separator.isascii()
-        and separator != decimal
+    regular = (
+        width <= MOST_TYPED_COLUMNS and separator in ("\t", ";", "|", ",") and separator != decimal
     )
-    kinds = [pl.UInt8, pl.Float64] if typed else []
+    kinds: list[type[pl.DataType]] = [pl.UInt8, pl.Float64] if regular else []
+
+    def typed(text: str, kind: type[pl.DataType]) -> Block | None:
+        schema = {str(i): pl.String if i in verbatim else kind for i in range(width)}
+        try:
+            frame = pl.read_csv(
+                text.encode(),
+                has_header=False,
+                separator=separator,
+                schema=schema,
+                decimal_comma=decimal == ",",
+            )
+        except pl.exceptions.PolarsError:
+            return None
+        found = block_from_frame(frame, decimal, verbatim)
+        # Gaps, short lines and points that may group thousands all need the closer look.
+        gaps = (
+            found.numbers.dtype.kind == "f"
+            and not np.isfinite(np.delete(found.numbers, verbatim, 1)).all()
+        )
+        unusual = (
+            gaps or frame.to_series(width - 1).null_count() or (decimal == "," and "." in text)
+        )
+        return None if unusual else found
 
     def block(numbered: tuple[int, str]) -> Block:
         index, text = numbered
-        for kind in kinds[:] if index else ():
-            schema = {str(i): pl.String if i in verbatim else kind for i in range(width)}
-            try:
-                frame = pl.read_csv(
-                    text.encode(),
-                    has_header=False,
-                    separator=separator,
-                    schema=schema,
-                    decimal_comma=decimal == ",",
-                )
-            except pl.exceptions.PolarsError:
-                kinds[:] = [other for other in kinds if other != kind]
-                continue
-            found = block_from_frame(frame, decimal, verbatim)
-            measured = (
-                np.delete(found.numbers, verbatim, axis=1) if found.numbers.dtype.kind == "f" else 0
-            )
-            # Anything unusual, such as a short line, needs the closer look below.
-            if (
-                not frame.to_series(width - 1).null_count()
-                and np.isfinite(measured).all()
-                and not (decimal == "," and kind == pl.Float64 and "." in text)
-            ):
+        for kind in list(kinds) if index else ():
+            if found := typed(text, kind):
                 return found
-            kinds.clear()
-            break
+            kinds[:] = [other for other in kinds if other != kind]
         return block_from_cells(split(text, separator), decimal, width, verbatim)
 
     return in_parallel(block, enumerate(_chunks(path, encoding, CHUNK, progress)))

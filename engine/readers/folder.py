@@ -33,7 +33,7 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
             texts.append(file)
     if digits := [file for file in files if re.search("train.*idx[34]", file.name)]:
         return idx.read(digits[0], options, progress)
-    used, dataset = [], None
+    used, dataset = list[Path](), None
     if len(texts) >= max(len(images), 1):
         from .spectrum_files import read_spectra
 

@@ -40,9 +40,9 @@ def tiff_frames(source: Any) -> Iterator[np.ndarray]:
         for page in tiff.pages:
             if getattr(page, "is_reduced", False):
                 continue
-            pixels = page.asarray()
-            if page.keyframe.photometric == tifffile.PHOTOMETRIC.PALETTE and not tiff.is_imagej:
-                pixels = (np.asarray(page.keyframe.colormap).T[pixels] >> 8).astype(np.uint8)
+            pixels, key = page.asarray(), page.keyframe
+            if key and key.photometric == tifffile.PHOTOMETRIC.PALETTE and not tiff.is_imagej:
+                pixels = (np.asarray(key.colormap).T[pixels] >> 8).astype(np.uint8)
             elif "S" in page.axes:
                 pixels = np.moveaxis(pixels, page.axes.index("S"), -1)
             yield without_alpha(pixels)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import numpy as np
 
@@ -34,7 +34,7 @@ def opened(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
             from isal import igzip  # three times as fast as the standard library's
 
             with igzip.IGzipFile(fileobj=file) as unpacked:
-                yield unpacked, file
+                yield cast(IO[bytes], unpacked), file
         else:
             yield file, file
 

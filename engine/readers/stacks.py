@@ -58,7 +58,7 @@ def stack_of(
     images: Iterable[np.ndarray], names: list[str], options: ReadOptions, progress: Progress
 ) -> np.ndarray:
     """Images of one size and depth as one array: grey, unless one of them has any colour."""
-    stack = np.empty(0)
+    stack: np.ndarray = np.empty(0)
     for index, image in enumerate(images):
         progress("Reading images", index / len(names))
         image = fitted(image, options)

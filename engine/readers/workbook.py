@@ -1,6 +1,7 @@
 """Spreadsheets: .xlsx, .xls and .ods."""
 
 import datetime
+import re
 import zipfile
 from collections.abc import Iterator
 from functools import partial
@@ -64,10 +65,7 @@ def _main_sheet(sheets: list[CalamineSheet]) -> CalamineSheet:
 
     def numbers(sheet: CalamineSheet) -> float:
         cells = [*chain.from_iterable(islice(_rows(sheet), (sheet.start or (0,))[0] + 100))]
-        digits = sum(
-            _text(cell, ".").strip(" +-.,").replace(".", "").replace(",", "").isdigit()
-            for cell in cells
-        )
+        digits = sum(bool(re.fullmatch(r"[-+\d.,eE ]*\d ?", _text(cell, "."))) for cell in cells)
         return digits * max(sheet.height / 100, 1)
 
     counts = [numbers(sheet) for sheet in sheets]

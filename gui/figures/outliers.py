@@ -87,13 +87,19 @@ def _verdict(result: Result, flagged: np.ndarray, robust: bool, k: int) -> str:
         else ""
     )
     fit = f"{'robust' if robust else 'classical'} fit of {counted(k, 'component')}"
-    level = f"{LEVEL:.0%} of ordinary samples pass {'these limits' if robust else 'each limit'} by chance"
+    level = (
+        f"{LEVEL:.0%} of ordinary samples pass {'these limits' if robust else 'each limit'} by "
+        "chance"
+    )
     many = (
         " So many suggests several groups, not faults."
         if len(flagged) > max(0.2 * len(result.rows), 10)
         else ""
     )
-    return f"The {fit} flags {len(flagged):,} of {len(result.rows):,}{names}. About {level}.{many} Nothing is removed unless you exclude it."
+    return (
+        f"The {fit} flags {len(flagged):,} of {len(result.rows):,}{names}. About {level}.{many} "
+        "Nothing is removed unless you exclude it."
+    )
 
 
 def why_odd(analysis: Analysis, progress: Progress = quietly, new_row: int | None = None) -> Figure:
@@ -104,7 +110,10 @@ def why_odd(analysis: Analysis, progress: Progress = quietly, new_row: int | Non
         result, row = analysis.new, new_row
     position = result.position_of(row)
     t2_parts, residuals = reasons(result, found.subspace, position)
-    caption = f"{sample_title(result, position)}: T² = {t2_parts.sum():.3g}, Q = {residuals @ residuals:.3g}. "
+    caption = (
+        f"{sample_title(result, position)}: T² = {t2_parts.sum():.3g}, Q = "
+        f"{residuals @ residuals:.3g}. "
+    )
     parts = {"Residual (its squares make Q)": residuals, "Part of T²": t2_parts}
     if result.dataset.image_shape:
         images = [

@@ -16,7 +16,8 @@ MOST_BARS = 14
 LARGEST_PICTURE = 640  # pixels a side; no panel shows more
 # The first six are Okabe and Ito's, which stay apart with any kind of colour blindness.
 GROUP_COLOURS = (
-    "#1b7cc2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8659c4", "#b3b531", "#96603f", "#6b7785",
+    "#1b7cc2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00",
+    "#8659c4", "#b3b531", "#96603f", "#6b7785",
 )  # fmt: skip
 
 

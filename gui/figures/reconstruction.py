@@ -57,11 +57,11 @@ def reconstruction(
         return Figure([[upper], [replace(lower, zoom="")]], caption, (1.15, 1), aligned=True)
     chart = profile(result, named)
     if len(result.columns) <= MOST_BARS and chart.y:
-        pairs = {
+        pairs: dict[float, str] = {
             i: f"{a:.4g} → {b:.4g}"
             for i, (a, b) in enumerate(zip(original, np.where(residual, rebuilt, original)))
         }
-        chart = replace(chart, right=replace(chart.y, ticks=dict(pairs)))
+        chart = replace(chart, right=replace(chart.y, ticks=pairs))
     return Figure([[chart]], caption)
 
 

@@ -253,7 +253,8 @@ def associations(analysis: Analysis, progress: Progress = quietly) -> Figure:
     shares = groups.associations(result)
     if not shares:
         raise DataError(
-            "This needs facts about the samples, such as a class or a batch; add a sample sheet from the File menu."
+            "This needs facts about the samples, such as a class or a batch; add a sample sheet "
+            "from the File menu."
         )
     names = sorted(shares, key=lambda name: -np.nanmax(shares[name]))[:12]
     table = np.array([shares[name] for name in names])

@@ -34,8 +34,14 @@ from .scores import heatmap, scores
 from .scree import scree
 
 WHY_SCALED = {
-    "standard": " It is then divided by its standard deviation, so that no variable counts for more merely because of its unit.",
-    "pareto": " It is then divided by the root of its standard deviation, which tames large variables without erasing their lead.",
+    "standard": (
+        " It is then divided by its standard deviation, so that no variable counts for more "
+        "merely because of its unit."
+    ),
+    "pareto": (
+        " It is then divided by the root of its standard deviation, which tames large variables "
+        "without erasing their lead."
+    ),
     "range": " It is then divided by its range, so that all variables span the same interval.",
     "pixel": " Pixel values are also brought to the range 0 to 1, which changes no share.",
     "none": " Nothing is rescaled, so variables that vary more count for more.",
@@ -77,7 +83,10 @@ def data_matrix(analysis: Analysis, progress: Progress) -> Figure:
     (samples, variables), (n, p) = _names(analysis, part), result.prepared.shape
     shape = result.dataset.image_shape
     matrix = _matrix(part.raw, variables, samples, False, GREYS if shape else SEQUENTIAL)
-    text = f"PCA starts from one table of numbers: a row for each of your {n:,} samples and a column for each of the {p:,} variables."
+    text = (
+        f"PCA starts from one table of numbers: a row for each of your {n:,} samples and a "
+        f"column for each of the {p:,} variables."
+    )
     if not shape:
         return Figure(
             [[matrix]],
@@ -101,7 +110,10 @@ def centring(analysis: Analysis, progress: Progress) -> Figure:
     result, part = analysis.result, steps.excerpt(analysis.result, progress)
     samples, variables = _names(analysis, part)
     before = "".join(f"{step} " for step in preparation_steps(result.preparation, result.filled))
-    text = f"{before}Each column has its mean taken off, so red is above average and blue below.{WHY_SCALED[result.scale]}"
+    text = (
+        f"{before}Each column has its mean taken off, so red is above average and blue "
+        f"below.{WHY_SCALED[result.scale]}"
+    )
     return Figure(
         [[_matrix(part.standardised, variables, samples, True)]],
         text + _excerpt_note(analysis, part),
@@ -112,8 +124,10 @@ def covariance(analysis: Analysis, progress: Progress) -> Figure:
     part = steps.excerpt(analysis.result, progress)
     variables = _names(analysis, part)[1]
     text = (
-        "The covariance matrix C says, for every pair of variables, whether they rise together (red) or one falls as the other rises (blue). "
-        f"Its diagonal holds each variable's own variance, and these add up to the total, {analysis.result.total_variance:.4g}."
+        "The covariance matrix C says, for every pair of variables, whether they rise together "
+        "(red) or one falls as the other rises (blue). "
+        "Its diagonal holds each variable's own variance, and these add up to the total, "
+        f"{analysis.result.total_variance:.4g}."
     )
     chart = replace(_matrix(part.covariance, variables, variables, True), equal=True)
     return Figure([[chart]], text + _excerpt_note(analysis, part, rows=False))
@@ -133,8 +147,10 @@ def eigenvectors(analysis: Analysis, progress: Progress) -> Figure:
     )
     text = (
         "An eigenvector v is a mix of the variables that C stretches without turning: C v = λ v. "
-        f"The stretch λ, its eigenvalue, is the variance in that direction: {result.eigenvalues[0]:.6g} for the first. "
-        f"Compare the last two columns; over all variables they differ by at most {np.abs(product - scaled).max():.1g}."
+        "The stretch λ, its eigenvalue, is the variance in that direction: "
+        f"{result.eigenvalues[0]:.6g} for the first. "
+        "Compare the last two columns; over all variables they differ by at most "
+        f"{np.abs(product - scaled).max():.1g}."
     )
     if result.dataset.image_shape:
         first = Chart([Tiles([signed_picture(result, vector)], ["The first eigenvector, v"])])
@@ -147,8 +163,10 @@ def eigenvectors(analysis: Analysis, progress: Progress) -> Figure:
 
 def choosing(analysis: Analysis, progress: Progress) -> Figure:
     text = (
-        "The eigenvectors are sorted by their eigenvalues, largest first, and are then called principal components. "
-        f"The first {analysis.k} of {analysis.result.count} hold {analysis.result.cumulative[analysis.k - 1]:.1%} of the variance. "
+        "The eigenvectors are sorted by their eigenvalues, largest first, and are then called "
+        "principal components. "
+        f"The first {analysis.k} of {analysis.result.count} hold "
+        f"{analysis.result.cumulative[analysis.k - 1]:.1%} of the variance. "
         "Drag the line to keep more or fewer."
     )
     return replace(scree(analysis, progress), caption=text)
@@ -156,16 +174,20 @@ def choosing(analysis: Analysis, progress: Progress) -> Figure:
 
 def projecting(analysis: Analysis, progress: Progress) -> Figure:
     text = (
-        "A sample's score on a component is its centred row multiplied by the eigenvector, entry by entry, and added up. "
-        f"So {counted(len(analysis.result.columns), 'number')} a sample become {analysis.k}. Samples that are alike land close together."
+        "A sample's score on a component is its centred row multiplied by the eigenvector, "
+        "entry by entry, and added up. "
+        f"So {counted(len(analysis.result.columns), 'number')} a sample become {analysis.k}. "
+        "Samples that are alike land close together."
     )
     return replace(scores(analysis, progress), caption=text)
 
 
 def rebuilding(analysis: Analysis, progress: Progress) -> Figure:
     text = (
-        "To go back, multiply each kept eigenvector by the sample's score, add them up, undo the scaling and add the mean. "
-        "What is still missing lay in the components that were left out. Move the slider above to see it shrink."
+        "To go back, multiply each kept eigenvector by the sample's score, add them up, undo "
+        "the scaling and add the mean. "
+        "What is still missing lay in the components that were left out. Move the slider above "
+        "to see it shrink."
     )
     return replace(reconstruction(analysis, progress), caption=text)
 
@@ -196,7 +218,8 @@ def by_hand(
     ]
     cloud = Chart(
         marks,
-        *(Axis(name, (-reach, reach)) for name in names),
+        Axis(names[0], (-reach, reach)),
+        Axis(names[1], (-reach, reach)),
         title="Drag to turn the axis",
         equal=True,
         zoom="",
@@ -219,9 +242,12 @@ def by_hand(
     )
     (a, b), (_, d) = pair.covariance
     text = (
-        f"These two have the variances {a:.4g} and {d:.4g} and the covariance {b:.4g}. Their eigenvalues solve "
-        f"({a:.4g} − λ)({d:.4g} − λ) − ({b:.4g})² = 0, that is λ² − {pair.trace:.4g} λ + {pair.determinant:.4g} = 0, "
-        f"so λ₁ = {first:.4g} and λ₂ = {second:.4g}. The variance peaks at λ₁ when the axis points along the first eigenvector, at {best:.0f}°."
+        f"These two have the variances {a:.4g} and {d:.4g} and the covariance {b:.4g}. Their "
+        "eigenvalues solve "
+        f"({a:.4g} − λ)({d:.4g} − λ) − ({b:.4g})² = 0, that is λ² − {pair.trace:.4g} λ + "
+        f"{pair.determinant:.4g} = 0, "
+        f"so λ₁ = {first:.4g} and λ₂ = {second:.4g}. The variance peaks at λ₁ when the axis "
+        f"points along the first eigenvector, at {best:.0f}°."
     )
     shown = pair.cloud.shape[1]
     return Figure(

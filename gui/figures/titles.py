@@ -19,7 +19,8 @@ def editable_titles(figure: Figure, name: str) -> dict[str, tuple[str, str]]:
         ("X axis", [c.x for c in figure.charts]),
         ("Y axis", [c.y for c in figure.charts]),
     ):
-        found |= {place: axis.title for axis in reversed(axes) if axis and axis.title}
+        for axis in [axis for axis in axes if axis and axis.title][:1]:
+            found[place] = axis.title
     return {place: (_key(name, usual), usual) for place, usual in found.items()}
 
 

@@ -36,7 +36,9 @@ from ..widgets import (
 )
 from ..worker import Worker
 
-Role, Index, TOP = Qt.ItemDataRole, QModelIndex | QPersistentModelIndex, QModelIndex()
+Role = Qt.ItemDataRole
+Index = QModelIndex | QPersistentModelIndex
+TOP = QModelIndex()
 ROLE_COLOURS = {
     "variable": "#1b7cc2",
     "name": "#009e73",

@@ -152,7 +152,9 @@ class SettingsForm(QWidget):
             analysis.dataset,
         )
         scale = analysis.result.scale if settings.scale == "auto" else settings.scale
-        pixels = scale == "pixel" or (dataset.kind == "images" and dataset.values.dtype.kind != "f")
+        pixels = scale == "pixel" or (
+            dataset.kind == "images" and dataset.values.dtype.kind != "f" and scale != "none"
+        )
         self._group.setExclusive(False)
         for name, control in self.scales.items():
             control.setChecked(name == scale)
@@ -160,15 +162,11 @@ class SettingsForm(QWidget):
         self.scales["pixel"].setVisible(pixels)
         self.scales["none"].setVisible(not pixels)
         kinds = {"array": "plain arrays", "table": "tables"}.get(dataset.kind, dataset.kind)
-        self.automatic.setText(
-            f"usual for {kinds}"
-            if settings.scale == "auto"
-            else ""
-            if self.scales.get(scale, self.folded).isVisibleTo(self) and scale in self.scales
-            else SCALES[scale]
-        )
-        for name, control in self.choices.items():
-            show_choice(control, getattr(settings, name))
+        has_button = scale in self.scales and not self.scales[scale].isHidden()
+        chosen = "" if has_button else SCALES[scale]
+        self.automatic.setText(f"usual for {kinds}" if settings.scale == "auto" else chosen)
+        for name, box in self.choices.items():
+            show_choice(box, getattr(settings, name))
         with silently(self.offset, self.points, self.degree, self.most):
             self.offset.setText(
                 "" if settings.log_offset is None else f"{settings.log_offset:.12g}"
@@ -183,5 +181,5 @@ class SettingsForm(QWidget):
         self._form.setRowVisible(
             self.choices["filter"], dataset.kind != "images" or settings.filter != "none"
         )
-        for control in (self.points, self.degree):
-            self._form.setRowVisible(control, settings.filter != "none")
+        for part in (self.points, self.degree):
+            self._form.setRowVisible(part, settings.filter != "none")

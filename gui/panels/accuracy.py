@@ -14,7 +14,10 @@ from .panel import FigurePanel, Work
 
 class AccuracyPanel(FigurePanel):
     title = "Accuracy"
-    tip = "How often unseen samples are put in the right class from their first k scores. File › Test set chooses other samples."
+    tip = (
+        "How often unseen samples are put in the right class from their first k scores. File › "
+        "Test set chooses other samples."
+    )
     follows, weight = ("k",), 1.25
 
     def work(self, analysis: Analysis) -> Work:

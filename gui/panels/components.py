@@ -18,7 +18,10 @@ from .panel import FigurePanel, Work
 
 class ComponentsPanel(FigurePanel):
     title = "Components"
-    tip = "The eigenvectors: red is positive and blue negative. Scroll for more; faded ones are not kept."
+    tip = (
+        "The eigenvectors: red is positive and blue negative. Scroll for more; faded ones are "
+        "not kept."
+    )
     follows = ("k",)
 
     def __init__(self, workspace: Workspace) -> None:

@@ -13,14 +13,18 @@ from .panel import STYLE, FigurePanel, Work
 
 class OutliersPanel(FigurePanel):
     title = "Outliers"
-    tip = "To the right: extreme, but of the usual kind. At the top: of a kind that the components do not describe."
+    tip = (
+        "To the right: extreme, but of the usual kind. At the top: of a kind that the "
+        "components do not describe."
+    )
     follows, slow, weight = (*STYLE, "k", "robust"), True, 1.45
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.fit = choice(
             "Kind of fit",
-            "A group of outliers can pull a classical fit towards itself and so hide. A robust fit resists that.",
+            "A group of outliers can pull a classical fit towards itself and so hide. A robust "
+            "fit resists that.",
             {True: "Robust fit", False: "Classical fit"},
             lambda robust: workspace.look("outlier fit", robust=robust),
         )

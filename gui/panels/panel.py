@@ -1,4 +1,4 @@
-"""What all panels share: a card that works out its content off the GUI thread when it is in view."""
+"""What all panels share: a card that works out its content on a worker when it is in view."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -13,7 +13,10 @@ from .panel import FigurePanel, Work
 
 class ReconstructionPanel(FigurePanel):
     title = "Reconstruction"
-    tip = "What the kept components make of one sample. Move the slider above, or click a point in the scores."
+    tip = (
+        "What the kept components make of one sample. Move the slider above, or click a point "
+        "in the scores."
+    )
     follows = ("k", "sample")
 
     def __init__(self, workspace: Workspace) -> None:

@@ -19,7 +19,10 @@ SWITCHES = {"names": "Sample names", "ellipses": "95% ellipses", "equal_axes": "
 
 class ScoresPanel(FigurePanel):
     title = "Scores"
-    tip = "Each point is a sample. Drag to pan, scroll to zoom, double-click to see all; click the legend to hide a group."
+    tip = (
+        "Each point is a sample. Drag to pan, scroll to zoom, double-click to see all; click "
+        "the legend to hide a group."
+    )
     follows = (*STYLE, "axes", *SWITCHES)
 
     def __init__(self, workspace: Workspace) -> None:

@@ -18,7 +18,10 @@ from .panel import FigurePanel, Work
 
 class ScreePanel(FigurePanel):
     title = "Scree"
-    tip = "How much of the variance each component holds. Drag the line, or click a rule of thumb, to choose how many to keep."
+    tip = (
+        "How much of the variance each component holds. Drag the line, or click a rule of "
+        "thumb, to choose how many to keep."
+    )
     follows = ("k", "log_scree", "rules_of_thumb")
 
     def __init__(self, workspace: Workspace) -> None:

@@ -16,7 +16,10 @@ from ..widgets import as_tooltip, button, described
 from ..workspace import Workspace
 from .panel import Panel, Work
 
-Role, Align, Modifier = Qt.ItemDataRole, Qt.AlignmentFlag, Qt.KeyboardModifier
+Role = Qt.ItemDataRole
+Align = Qt.AlignmentFlag
+Modifier = Qt.KeyboardModifier
+LEFT, RIGHT = (side | Align.AlignVCenter for side in (Align.AlignLeft, Align.AlignRight))
 Index = QModelIndex | QPersistentModelIndex
 TOP = QModelIndex()
 MOST_COLUMNS = 100_000  # Qt's header keeps a record for each
@@ -94,9 +97,6 @@ class ListingModel(QAbstractTableModel):
         font = QFont()
         font.setItalic(True)
         return font
-
-
-LEFT, RIGHT = Align.AlignLeft | Align.AlignVCenter, Align.AlignRight | Align.AlignVCenter
 
 
 class LinkedTable(QTableView):
@@ -241,8 +241,10 @@ class DataPanel(TablePanel):
 class VariablesPanel(TablePanel):
     title, of, column_width = "All variables", "variables", 110
     tip = (
-        "Eigenvector: the variable's weight in the component. Correlation: with the scores. cos²: the share of the "
-        "variable that the component explains. Contribution: the share of the component that the variable makes up."
+        "Eigenvector: the variable's weight in the component. Correlation: with the scores. "
+        "cos²: the share of the "
+        "variable that the component explains. Contribution: the share of the component that "
+        "the variable makes up."
     )
 
     def listing(self, analysis: Analysis, progress: Progress) -> Listing:

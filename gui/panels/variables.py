@@ -55,7 +55,10 @@ class BiplotPanel(ArrowsPanel):
 
 class CirclePanel(ArrowsPanel):
     title = "Correlation circle"
-    tip = "How each variable correlates with the two components. Near the circle, they describe it well."
+    tip = (
+        "How each variable correlates with the two components. Near the circle, they describe "
+        "it well."
+    )
     follows, weight = ("axes",), 0.95
 
     def work(self, analysis: Analysis) -> Work:

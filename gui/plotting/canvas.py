@@ -15,7 +15,8 @@ from .plot import Plot
 from .points import enclosed, nearest_point
 from .theme import LIGHT, Theme, colour
 
-Key, Modifier = Qt.Key, Qt.KeyboardModifier
+Key = Qt.Key
+Modifier = Qt.KeyboardModifier
 PANNING_KEYS = {
     Key.Key_Left: (-1, 0),
     Key.Key_Right: (1, 0),

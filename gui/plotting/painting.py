@@ -71,7 +71,7 @@ def _line(painter: QPainter, line: Line, frame: Frame) -> None:
 def _envelope(
     x: np.ndarray, y: np.ndarray, area: QRectF, columns: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The highest and lowest value in each column of pixels, which looks the same as all of them."""
+    """The highest and lowest value in each column of pixels, which looks like all of them."""
     column = ((x - area.left()) * (columns / area.width())).clip(-9, columns + 9).astype(int)
     starts = np.flatnonzero(np.diff(column, prepend=column[0] - 1))
     extremes = np.column_stack([np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts)])

@@ -14,9 +14,9 @@ EMPTY, NUMBER, GAP, TEXT = range(4)
 
 # What people and instruments write where a measurement is missing.
 GAP_PATTERN = (
-    r"(?i)^(?:[<>≤≥].{0,12}|#[a-zäöü/0]+[!?]?|[-–—_?.*/]+|-?nan|n[./ ]?[adrsvq]\.?|n/a\.?|k\.a\.|<na>|"
-    r"null|none|nil|missing|undetermined|undetected|filtered|err(?:or)?|[+-]?inf(?:inity)?|"
-    r"b\.?d\.?l?\.?|b?l?lo[dq]|blq|oor.*|over|(?:not|no|below) [a-z. ]{3,20})$"
+    r"(?i)^(?:[<>≤≥].{0,12}|#[a-zäöü/0]+[!?]?|[-–—_?.*/]+|-?nan|n[./ ]?[adrsvq]\.?|n/a\.?|k\.a\.|"
+    r"null|none|nil|missing|undetermined|undetected|filtered|err(?:or)?|b\.?d\.?l?\.?|b?l?lo[dq]|"
+    r"blq|oor ?[<>]?|over|(?:not|no|below) [a-z. ]{3,20})$"
 )
 INFINITE_PATTERN = r"(?i)^[+-]?(?:inf(?:inity)?|∞|[\d.,]+e\+?\d{3,})$"
 
@@ -38,9 +38,11 @@ def _cast(texts: pl.Series, decimal: str) -> pl.Series:
 
 
 def _bare(texts: pl.Series) -> pl.Series:
-    """Without padding, a percent or currency sign, or a typographic minus."""
-    texts = texts.str.strip_chars(" \t\u00a0\u202f'\"=%$€£").str.replace("^[−–]", "-")
-    return texts.str.replace(r"^-[$€£]", "-").str.replace(r"^\(([\d.,]+)\)$", "-$1")
+    """Without padding or a percent or currency sign, and with plain digits and a plain minus."""
+    if (wide := texts.str.contains("[０-９]")).any():
+        texts = texts.str.normalize("NFKC").zip_with(wide, texts)
+    texts = texts.str.strip_chars(" \t\u00a0\u202f'\"=%$€£").str.replace("^[−–-][$€£]?", "-")
+    return texts.str.replace(r"^\(([\d.,]+)\)$|^([\d.,]+)-$", "-${1}${2}")  # as accountants do
 
 
 def parse_numbers(texts: pl.Series, decimal: str) -> np.ndarray:
@@ -107,6 +109,10 @@ class Cells:
     def row(self, index: int) -> list[str]:
         cells = self.texts.slice(int(self.starts[index]), int(self.lengths[index]))
         return cells.str.strip_chars().to_list()
+
+    def first_cells(self) -> list[str]:
+        texts = iter(self.texts.gather(self.starts[self.lengths > 0]).str.strip_chars())
+        return [next(texts) if length else "" for length in self.lengths]
 
     def laid_out(self, flat: np.ndarray, width: int, blank: float) -> np.ndarray:
         """One value a cell, as rows × width."""

@@ -1,4 +1,4 @@
-"""A whole table in compact form: its numbers in blocks, and beside them the cells that are words."""
+"""A whole table in compact form: its numbers in blocks, and beside them its words."""
 
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
@@ -105,7 +105,7 @@ class Grid:
                 spool.write(numbers.tobytes())
             if spool:
                 spool.flush()
-                mapped = np.memmap(spool, np.uint8, "r")
+                mapped = np.memmap(spool, np.uint8, "r+")
                 self._blocks += [np.ndarray(s, d, mapped, offset) for s, d, offset in spooled]
         self.words, self.lengths = pl.concat(words), np.concatenate(lengths)
         self.height, self.width = start, self._blocks[0].shape[1]
@@ -139,6 +139,14 @@ class Grid:
         return np.bincount(
             words[by].to_numpy(), minlength=self.height if by == "row" else self.width
         )
+
+    def put(self, column: int, rows: np.ndarray, numbers: np.ndarray) -> None:
+        """Say what number each of these words stands for."""
+        for index, block in enumerate(self._blocks):
+            inside = (rows >= self._starts[index]) & (rows < self._starts[index + 1])
+            block[rows[inside] - self._starts[index], column] = numbers[inside]
+        these = (pl.col("column") == column) & pl.col("row").is_in(rows)
+        self.words = self.words.filter(~these)
 
     def column(self, index: int, rows: np.ndarray) -> np.ndarray:
         return np.concatenate([block[:, index] for block in self._blocks]).astype(float)[rows]

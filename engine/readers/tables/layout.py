@@ -7,7 +7,7 @@ import numpy as np
 from ...errors import DataError
 from ..arrays import monotonic
 from .cells import EMPTY, GAP, NUMBER, TEXT, Cells, kinds_of, parse_numbers
-from .vocabulary import COMMENT, UNIT, meaning
+from .vocabulary import COMMENT, is_units, meaning
 
 MOST_HEAD_CELLS = 20_000_000
 
@@ -21,77 +21,70 @@ class Layout:
     shifted: bool = False  # R leaves out the heading over its row names
 
 
-def find_layout(head: Cells, decimal: str, header_row: int | None) -> Layout:
-    flat = parse_numbers(head.texts, decimal)
-    span = int(min(head.lengths.max(initial=1), MOST_HEAD_CELLS // max(len(head.lengths), 1)))
-    kinds = head.laid_out(kinds_of(head.texts, flat), span, EMPTY)
-    numbers = head.laid_out(flat, span, np.nan)
-    comments = np.array([bool(COMMENT.match(text)) for text in _first_cells(head)], bool)
-    counts = (kinds == NUMBER).sum(axis=1) * ~comments
-    counts[: header_row or 0] = 0
-    if not counts.any():
-        raise DataError(
-            "No numbers were found in it. If it is a table, check the separator and the "
-            "decimal mark in the import options."
-        )
-    # The row that the middle number stands in is typical, however many title lines there are.
-    ordered = np.sort(counts)
-    typical = ordered[np.searchsorted(np.cumsum(ordered), counts.sum() / 2)]
-    rich = kinds[counts > typical / 2]
-    numeric = (rich == NUMBER).sum(axis=0) >= np.maximum((rich == TEXT).sum(axis=0), 1)
-    inside = kinds[:, numeric]
-    known, words = np.isin(inside, (NUMBER, GAP)).sum(axis=1), (inside == TEXT).sum(axis=1)
-    data = (counts > 0) & (known > typical / 2) & (known >= words)
-    data = data if data.any() else counts > 0
-    top, rows = _largest_section(head, kinds, data, 2 * words >= numeric.sum())
+class Head:
+    """The first rows, with what kind each cell is and which columns look numeric."""
+
+    def __init__(self, cells: Cells, decimal: str, skipped: int) -> None:
+        flat = parse_numbers(cells.texts, decimal)
+        span = int(min(cells.lengths.max(initial=1), MOST_HEAD_CELLS // max(len(cells.lengths), 1)))
+        self.row, self.lengths = cells.row, cells.lengths
+        self.kinds = cells.laid_out(kinds_of(cells.texts, flat), span, EMPTY)
+        self.numbers = cells.laid_out(flat, span, np.nan)
+        self.comment = np.array([bool(COMMENT.match(text)) for text in cells.first_cells()], bool)
+        counts = (self.kinds == NUMBER).sum(axis=1) * ~self.comment
+        counts[:skipped] = 0
+        if not counts.any():
+            raise DataError(
+                "No rows of numbers were found in it. If it has any, check the separator and the "
+                "decimal mark in the import options."
+            )
+        # The row that the middle number stands in is typical, however many title lines there are.
+        ordered = np.sort(counts)
+        typical = ordered[np.searchsorted(np.cumsum(ordered), counts.sum() / 2)]
+        rich = self.kinds[counts > typical / 2]
+        self.numeric = (rich == NUMBER).sum(axis=0) >= (rich == TEXT).sum(axis=0).clip(1)
+        inside = self.kinds[:, self.numeric]
+        known, words = np.isin(inside, (NUMBER, GAP)).sum(axis=1), (inside == TEXT).sum(axis=1)
+        data = (counts > 0) & (known > typical / 2) & (known >= words)
+        self.is_data = data if data.any() else counts > 0
+        self.is_heading = 2 * words >= self.numeric.sum()
+
+
+def find_layout(cells: Cells, decimal: str, header_row: int | None) -> Layout:
+    head = Head(cells, decimal, header_row or 0)
+    top, rows = _largest_section(head)
     width = int(np.bincount(head.lengths[rows]).argmax())
     if header_row is not None:
         header = header_row - 1 if header_row else None
     else:
-        header = _named_header(head, kinds, numeric, comments, range(top, rows[0]), width)
-        if _numbers_are_headings(head, kinds, numbers, numeric, rows, header is not None):
+        header = _worded_header(head, range(top, rows[0]), width)
+        if len(rows) > 1 and _numbers_are_headings(head, rows[0], rows[1:], header is not None):
             header, rows = int(rows[0]), rows[1:]
-    headings = [] if header is None else head.row(header)
-    if headings and comments[header] and headings[0].startswith(("#", "%")):
-        headings[0] = headings[0].lstrip("#% ")
-    if headings[:1] == ["#"] and len(headings) == width + 1:
-        del headings[0]
-    while len(headings) > width and not headings[-1]:
-        headings.pop()
-    shifted = len(headings) == width - 1 and _has_row_names(kinds[rows], numbers[rows], width)
-    headings = [""] * shifted + [" ".join(text.split()) for text in headings]
+    headings = [] if header is None else _headings(head, header, width)
+    shifted = len(headings) == width - 1 and _has_row_names(head, rows, width)
+    headings = [""] * shifted + headings
     width = max(width, len(headings))
-    return Layout(
-        header,
-        (0 if header_row == 0 else int(rows[0])) if header is None else header + 1,
-        headings + [""] * (width - len(headings)),
-        np.pad(numeric, (0, width))[:width],
-        shifted,
-    )
+    start = header + 1 if header is not None else _start_without_header(head, top, rows[0], width)
+    numeric = np.pad(head.numeric, (0, width))[:width]
+    return Layout(header, start, headings + [""] * (width - len(headings)), numeric, shifted)
 
 
-def _first_cells(head: Cells) -> list[str]:
-    if not len(head.texts):
-        return [""] * len(head.lengths)
-    texts = head.texts.gather(np.minimum(head.starts, len(head.texts) - 1)).to_list()
-    return [text.strip() if length else "" for text, length in zip(texts, head.lengths)]
+def _largest_section(head: Head) -> tuple[int, np.ndarray]:
+    """The first row and the data rows of the main table.
 
-
-def _largest_section(
-    head: Cells, kinds: np.ndarray, data: np.ndarray, heading: np.ndarray
-) -> tuple[int, np.ndarray]:
-    """The first row and the data rows of the main table, where instrument settings or a summary
-    form small tables of their own. A new one starts at new headings after a gap, or wider ones."""
-    filled = (kinds != EMPTY).sum(axis=1)
+    Instrument settings or a summary may form small tables of their own. A new table starts at
+    new headings that follow a blank row, or that are wider than the rows before them.
+    """
+    filled = (head.kinds != EMPTY).sum(axis=1)
     sections: list[tuple[int, list[int]]] = [(0, [])]
     seen: list[list[str]] = []
     gap, widest = False, 0
-    for row in range(len(kinds)):
+    for row in range(len(filled)):
         rows = sections[-1][1]
-        if data[row]:
+        if head.is_data[row]:
             rows.append(row)
             gap, widest = False, max(widest, filled[row])
-        elif heading[row] and head.row(row) not in seen:
+        elif head.is_heading[row] and head.row(row) not in seen:
             seen.append(head.row(row))
             if rows and filled[row] > 1 and (gap or filled[row] > widest):
                 sections.append((rows[-1] + 1, []))
@@ -101,39 +94,23 @@ def _largest_section(
     return top, np.array(rows)
 
 
-def is_units(texts: list[str]) -> bool:
-    filled = [text for text in texts[:200] if text]
-    return 2 * sum(bool(UNIT.fullmatch(text)) for text in filled) > len(filled)
-
-
-def _named_header(
-    head: Cells,
-    kinds: np.ndarray,
-    numeric: np.ndarray,
-    comments: np.ndarray,
-    above: range,
-    width: int,
-) -> int | None:
+def _worded_header(head: Head, above: range, width: int) -> int | None:
     """Of the rows of words above the data, the one that tells the columns apart best."""
-    blank = ~kinds.any(axis=1)
-    ranks = {}
+    blank = (head.kinds == EMPTY).all(axis=1)
+    ranks: dict[int, tuple[int, ...]] = {}
     for row in above[-12:]:
         texts = head.row(row)
-        short = len(texts) == width - 1
-        names = [text for text, wanted in zip(texts, numeric[short:]) if wanted and text]
-        spans_table = abs(len(texts) - width) <= 1 or (len(texts) > width and not comments[row])
-        worded = (kinds[row, numeric] == NUMBER).sum() < max(len(names), 1)
-        if (
-            spans_table
-            and worded
-            and names
-            and 2 * len(names) >= numeric.sum() + (len(names) == 1 < width)
-        ):
-            gaps = np.diff(blank[row : above.stop].astype(int), prepend=0).clip(0).sum()
+        numeric = head.numeric[len(texts) == width - 1 :]
+        names = [text for text, wanted in zip(texts, numeric) if wanted and text]
+        spans_table = abs(len(texts) - width) <= 1 or (len(texts) > width and not head.comment[row])
+        lone_title = len(names) == 1 < head.numeric.sum()
+        worded = (head.kinds[row, head.numeric] == NUMBER).sum() < len(names)
+        if spans_table and worded and not lone_title and 2 * len(names) >= head.numeric.sum():
             units = bool(ranks) and is_units(names)  # units stand under names, never alone
+            gaps = np.diff(blank[row : above.stop].astype(int), prepend=0).clip(0).sum()
             ranks[row] = (
                 not units,
-                not comments[row],
+                not head.comment[row],
                 len(set(names)),
                 len(texts) == width,
                 -gaps,
@@ -142,62 +119,67 @@ def _named_header(
     return max(ranks, key=ranks.__getitem__, default=None)
 
 
-def _numbers_are_headings(
-    head: Cells,
-    kinds: np.ndarray,
-    numbers: np.ndarray,
-    numeric: np.ndarray,
-    rows: np.ndarray,
-    named: bool,
-) -> bool:
+def _numbers_are_headings(head: Head, first: int, rest: np.ndarray, has_header: bool) -> bool:
     """Whether the first row of numbers names the columns: wavelengths, years or sample numbers."""
-    if len(rows) < 2:
+    columns = np.flatnonzero(head.kinds[first] == NUMBER)
+    values, below = head.numbers[first, columns], head.numbers[np.ix_(rest, columns)]
+    if len(np.unique(values)) < len(values):
         return False
-    first, rest = rows[0], rows[1:]
-    columns = np.flatnonzero(kinds[first] == NUMBER)
-    values, below = numbers[first, columns], numbers[np.ix_(rest, columns)]
-    steps = np.diff(values)
-    even = monotonic(values) and np.ptp(steps) <= 0.05 * np.abs(steps).max()
-    alone = sum(map(monotonic, below[:20])) <= len(below[:20]) / 4
-    if named:
-        return len(values) >= 8 and even and alone
+    steps = np.abs(np.diff(values))
+    even = monotonic(values) and np.ptp(steps) <= 0.05 * steps.max()
+    unlike_rest = sum(map(monotonic, below[:20])) <= len(below[:20]) / 4
+    if has_header:
+        return bool(len(values) >= 8 and even and unlike_rest)
+    whole = not (values % 1).any() and (below % 1 > 0).mean() > 0.6
     low, high = np.fmin.reduce(below, axis=0), np.fmax.reduce(below, axis=0)
     reach = (high - low) * (1 + 10 / len(rest)) if len(rest) > 2 else np.inf
     apart = np.mean((values < low - reach) | (values > high + reach)) > 0.7
-    whole = (values == values.round()).all() and np.nanmean(np.append(below % 1 > 0, 0)) > 0.6
-    texts, worded = head.row(first), (kinds[rest] == TEXT).sum(axis=0)
-    over_numbers = ((kinds[first] == TEXT) & numeric & (worded == 0)).any()
-    over_words = [texts[c] for c in np.flatnonzero(worded[: len(texts)] > len(rest) / 2)]
-    titled = any(
-        meaning(text) and not any(map(str.isdigit, text)) and not _repeats(head, rest, text)
-        for text in over_words
+    empty_corner = head.kinds[first, 0] == EMPTY and (head.kinds[rest, 0] != EMPTY).all()
+    signs = (
+        _has_titles(head, first, rest),
+        monotonic(values) and len(values) >= 8 and (unlike_rest or whole or apart),
+        even and unlike_rest and values[0] == 0 and len(values) > 3,  # pandas numbers from 0
+        sum(map(bool, (even, whole, apart, empty_corner))) >= 2,
     )
-    corner = kinds[first, 0] == EMPTY and (kinds[rest, 0] != EMPTY).all()
-    counting = np.array_equal(values, np.arange(len(values))) and len(values) > 3
-    distinct = len(np.unique(values)) == len(values)
-    in_order = monotonic(values) and (len(values) >= 8 or (even and whole)) and (alone or whole)
-    return bool(
-        distinct
-        and (
-            over_numbers
-            or titled
-            or (corner and (whole or apart or even))
-            or in_order
-            or (apart and (whole or even))
-            or (counting and alone)
-        )
-    )
+    return any(signs)
 
 
-def _repeats(head: Cells, rows: np.ndarray, text: str) -> bool:
-    return any(text in head.row(row)[:3] + head.row(row)[-3:] for row in rows[:20])
+def _has_titles(head: Head, first: int, rest: np.ndarray) -> bool:
+    """A word over a column of numbers, or one like 'gene' over a column of other words."""
+    texts, below = head.row(first), [head.row(row) for row in rest[:5]]
+    for column in np.flatnonzero(head.kinds[first] == TEXT)[:20]:
+        if not (head.kinds[rest, column] == TEXT).any():
+            return bool(head.numeric[column])
+        if meaning(texts[column]) and not any(texts[column] in row for row in below):
+            return not any(map(str.isdigit, texts[column]))
+    return False
 
 
-def _has_row_names(kinds: np.ndarray, numbers: np.ndarray, width: int) -> bool:
-    if not len(kinds) or width < 2 or (kinds[:, width - 1] == EMPTY).all():
+def _headings(head: Head, header: int, width: int) -> list[str]:
+    headings = [" ".join(text.split()) for text in head.row(header)]
+    if headings[:1] == ["#"] and len(headings) == width + 1:
+        del headings[0]
+    elif head.comment[header]:  # as NumPy writes it
+        headings[0] = headings[0].lstrip("#% ")
+    while len(headings) > width and not headings[-1]:
+        headings.pop()
+    return headings
+
+
+def _start_without_header(head: Head, top: int, first: int, width: int) -> int:
+    """Rows with many gaps may come before the first that clearly holds data."""
+    while first > top and head.lengths[first - 1] == width and not head.comment[first - 1]:
+        kinds = head.kinds[first - 1, head.numeric]
+        if TEXT in kinds or NUMBER not in kinds:
+            break
+        first -= 1
+    return int(first)
+
+
+def _has_row_names(head: Head, rows: np.ndarray, width: int) -> bool:
+    if width < 2 or (head.kinds[rows, width - 1] == EMPTY).all():
         return False
-    first = numbers[:, 0]
-    return bool(
-        (kinds[:, 0] == TEXT).any()
-        or (len(np.unique(first)) == len(first) and not (first % 1).any())
+    first = head.numbers[rows, 0]
+    return TEXT in head.kinds[rows, 0] or (
+        len(np.unique(first)) == len(first) and not (first % 1).any()
     )

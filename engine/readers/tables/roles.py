@@ -1,35 +1,19 @@
-"""Deciding what each column is: a variable, the sample's name, its class, or something else."""
+"""Deciding what each field is: a variable, the sample's name, its class, or something else."""
 
-import fnmatch
-import re
-from collections.abc import Callable
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...dataset import Note, find_name
+from ...dataset import Annotation, Note, find_name
 from ...errors import DataError
 from ...options import ROLES, ReadOptions
 from ...phrases import listed
-from ..arrays import monotonic
-from .vocabulary import PIXEL, SERIAL, SPECTRAL, meaning
+from .fields import Fields, matching
+from .vocabulary import DATE, PIXEL, SERIAL, SPECTRAL, meaning, spectral_axis
 
 MOST_INSPECTED = 60  # in a wider table, only columns with telling names have their values examined
-DATE = re.compile(
-    r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4}|\d{1,2}:\d\d|\d{1,2}[- ]\w{3,9}[- ,]+\d{2,4}|\w{3,9} \d{1,2}, \d{4}"
-)
-
-
-@dataclass(frozen=True)
-class Fields:
-    """The columns of a table or, when the samples are in columns, its rows."""
-
-    headings: list[str]  # as written
-    names: list[str]  # unique, and never empty
-    numeric: np.ndarray
-    empty: np.ndarray
-    numbers: Callable[[int], np.ndarray]
-    texts: Callable[[int], list[str]]
+ROW_NUMBERS, MAYBE_CODES = "it counts up like row numbers", "maybe codes"
 
 
 @dataclass
@@ -37,25 +21,8 @@ class Roles:
     of: list[str]
     notes: list[Note] = field(default_factory=list)
 
-    def having(self, role: str) -> list[int]:
-        return [index for index, own in enumerate(self.of) if own == role]
-
-
-def matching(pattern: str, names: list[str]) -> list[int]:
-    """The columns meant by a name, a range such as 3-10, #3-10 or Fe..Zn, or a pattern such as LFQ*."""
-    if (index := find_name(pattern, names)) is not None:
-        return [index]
-    if found := re.fullmatch(r"\s*#?(\d+)\s*(?:[-–]\s*(\d+)\s*)?", pattern):
-        return list(range(len(names))[max(int(found[1]) - 1, 0) : int(found[2] or found[1])])
-    first, dots, last = pattern.partition("..")
-    if (
-        dots
-        and (low := find_name(first, names)) is not None
-        and (high := find_name(last, names)) is not None
-    ):
-        return list(range(min(low, high), max(low, high) + 1))
-    wildcard = re.compile(fnmatch.translate(pattern), re.I)
-    return [index for index, name in enumerate(names) if wildcard.match(name)]
+    def having(self, *roles: str) -> list[int]:
+        return [index for index, own in enumerate(self.of) if own in roles]
 
 
 def chosen_roles(names: list[str], options: ReadOptions) -> dict[int, str]:
@@ -67,46 +34,45 @@ def chosen_roles(names: list[str], options: ReadOptions) -> dict[int, str]:
     return chosen
 
 
-def find_roles(fields: Fields, chosen: dict[int, str], by_values: bool = True) -> Roles:
-    """`by_values` is off where sorted or coded values are expected and mean nothing."""
-    roles = Roles(["variable" if numeric else "annotation" for numeric in fields.numeric])
-    count, why, coded = len(roles.of), {}, []
+def find_roles(fields: Fields, chosen: dict[int, str], in_rows: bool = False) -> Roles:
+    """`in_rows`: the fields are genes or the like, whose order and odd names mean nothing."""
+    roles = Roles(
+        np.where(
+            fields.empty, "ignored", np.where(fields.numeric, "variable", "annotation")
+        ).tolist()
+    )
+    first, titled = int(np.argmin(fields.empty)), any(fields.headings)
     hints = [
-        meaning(heading) if heading or i == 0 else None for i, heading in enumerate(fields.headings)
+        meaning(text) if text or (titled and i == first) else None
+        for i, text in enumerate(fields.headings)
     ]
-    if not any(fields.headings):
-        hints[0] = None
-    for index in range(count):
-        inspect = by_values and (index == 0 or count <= MOST_INSPECTED)
-        if fields.empty[index]:
-            roles.of[index] = "ignored"
-        elif fields.numeric[index] and index not in chosen and (hints[index] or inspect):
-            reason = _numeric_role(fields.numbers(index), hints[index], index == 0)
-            if reason == "codes":
-                coded.append(index)
-            elif reason:
-                roles.of[index], why[index] = "annotation", reason
-    for index, role in chosen.items():
+    reasons = {}
+    for index in (index for index in roles.having("variable") if index not in chosen):
+        inspect = index == first or len(hints) <= MOST_INSPECTED
+        if hints[index] in ("class", "design") or (not in_rows and (hints[index] or inspect)):
+            reasons[index] = _why_no_variable(fields.numbers(index), hints[index], index == first)
+    coded = [index for index, reason in reasons.items() if reason == MAYBE_CODES]
+    reasons = {index: reason for index, reason in reasons.items() if reason and index not in coded}
+    for index, role in (dict.fromkeys(reasons, "annotation") | chosen).items():
         roles.of[index] = role
-    for index in _beside_a_block(fields, roles.having("variable")):
-        if index not in chosen:
-            roles.of[index], why[index] = (
-                "annotation",
-                f"it stands beside the {'pixels' if PIXEL.fullmatch(fields.headings[count // 2]) else 'spectra'}",
-            )
-    _pick_name_and_class(fields, roles, hints, why, chosen)
-    for index, reason in why.items():
-        name = fields.names[index]
+    beside = {
+        i: why
+        for i, why in _beside_a_block(fields, roles.having("variable")).items()
+        if i not in chosen
+    }
+    for index in beside:
+        roles.of[index] = "annotation"
+    free = [index for index in roles.having("annotation") if index not in chosen][:MOST_INSPECTED]
+    _pick(roles, "class", {i: _class_rank(fields, i, hints[i], i in beside) for i in free})
+    _pick(roles, "name", {i: _name_rank(fields, i, hints[i]) for i in free if i not in beside})
+    for index, reason in (reasons | beside).items():
+        name, guessed = fields.names[index], reason == ROW_NUMBERS and not hints[index]
+        text = f"{name} is not a variable: {reason}."
         roles.notes.append(
-            Note(
-                f"{name} is not a variable: {reason}.",
-                doubt=not hints[index] and "row numbers" in reason,
-                action="Use as a variable",
-                reread={"roles": ((name, "variable"),)},
-            )
+            Note(text, guessed, "Use as a variable", {"roles": ((name, "variable"),)})
         )
     coded = [index for index in coded if roles.of[index] == "variable"]
-    if len(coded) <= 2 and len(coded) < len(roles.having("variable")) / 2:
+    if len(coded) <= 2 and 2 * len(coded) < len(roles.having("variable")):  # else: rating scales
         for name in (fields.names[index] for index in coded):
             text = f"{name} is used as a variable, but its few whole numbers could be group codes."
             roles.notes.append(Note(text, True, "Use as the class", {"label": name}))
@@ -115,106 +81,87 @@ def find_roles(fields: Fields, chosen: dict[int, str], by_values: bool = True) -
     return roles
 
 
-def _numeric_role(values: np.ndarray, hint: str | None, first: bool) -> str | None:
-    """Why a column of numbers is not a measurement, or "codes" if it merely might not be."""
+def _why_no_variable(values: np.ndarray, hint: str | None, first: bool) -> str:
+    """A telling name is not enough: N may be nitrogen, and Treatment a column of counts."""
     known = values[~np.isnan(values)]
     if hint == "date":
         return "it holds dates"
-    if not len(known) or (known != np.floor(known)).any():
-        return None
-    levels = len(np.unique(known))
-    unique = levels == len(known)
-    if hint == "identifier" or (hint in ("counter", "design") and unique):
+    if (known % 1).any():
+        return ""
+    levels, steps = len(np.unique(known)), np.diff(known)
+    rising = len(known) > 2 and (steps > 0).all()
+    if hint in ("identifier", "feature", "untitled") or (hint in ("counter", "design") and rising):
         return "it identifies the samples"
-    if hint in ("class", "design") or (hint == "counter" and first):
-        return "it holds group codes" if not unique or hint == "class" else None
-    counts_up = len(known) >= 5 and (np.diff(known) == 1).all()
-    if counts_up and (first or known[0] in (0, 1)):
-        return "it counts up like row numbers"
-    return "codes" if 1 < levels <= min(len(known) // 3, 10) and np.ptp(known) < levels else None
-
-
-def spectral_axis(headings: list[str]) -> tuple[np.ndarray, str] | None:
-    """The positions and their unit, if these headings are wavelengths or the like."""
-    if len(headings) < 3 or not SPECTRAL.fullmatch(headings[0]):
-        return None
-    found = [SPECTRAL.fullmatch(heading) for heading in headings]
-    axis = np.array([float(match["at"].replace(",", ".")) for match in found if match])
-    unit = found[0]["unit"] if found[0] else None
-    numbering = len(axis) and axis[0] in (0, 1) and (np.diff(axis) == 1).all()
-    if (
-        len(axis) < len(headings)
-        or not monotonic(axis)
-        or (not unit and (numbering or len(axis) < 5))
+    if hint in ("class", "design") and (
+        levels <= len(known) / 2 or np.abs(known).max() <= max(len(known), 10)
     ):
-        return None
-    return axis, unit or ""
+        return "it holds group codes"
+    if len(known) >= 5 and (steps == 1).all() and (first or known[0] in (0, 1)):
+        return ROW_NUMBERS
+    return MAYBE_CODES if 1 < levels <= min(len(known) // 3, 10) and np.ptp(known) < levels else ""
 
 
-def _beside_a_block(fields: Fields, variables: list[int]) -> list[int]:
-    """The few columns, such as a response, that stand beside a block of spectra or pixels."""
-    for pattern in (PIXEL, SPECTRAL):
+def _beside_a_block(fields: Fields, variables: list[int]) -> dict[int, str]:
+    """The few columns, such as a response, that stand beside a block of pixels or spectra."""
+    for pattern, what in ((PIXEL, "pixels"), (SPECTRAL, "spectra")):
         block = [index for index in variables if pattern.fullmatch(fields.headings[index])]
+        if pattern is SPECTRAL and block:  # "C18" beside "900" and "902" is not one of them
+            usual = fields.headings[block[len(block) // 2]][0].isalpha()
+            block = [index for index in block if fields.headings[index][0].isalpha() == usual]
         large = len(block) >= max(5, 3 * (len(variables) - len(block)))
         if large and (pattern is PIXEL or spectral_axis([fields.headings[i] for i in block])):
-            return sorted(set(variables) - set(block))
-    # Unnamed pixels with a label first or last, as MNIST is often passed around.
-    side = int(max(len(variables) - 1, 0) ** 0.5)
-    if side >= 8 and side**2 + 1 == len(variables) and SERIAL.fullmatch(fields.names[variables[1]]):
-        for index in (variables[0], variables[-1]):
-            values = fields.numbers(index)
-            if (
-                not (values % 1).any()
-                and 0 < np.ptp(values) < 100
-                and values.min() >= 0
-                and not (fields.numbers(variables[len(variables) // 2]) % 1).any()
-            ):
-                return [index]
-    return []
-
-
-def _pick_name_and_class(
-    fields: Fields,
-    roles: Roles,
-    hints: list[str | None],
-    why: dict[int, str],
-    chosen: dict[int, str],
-) -> None:
-    names, classes = [], []
-    for index in (i for i in roles.having("annotation")[:MOST_INSPECTED] if i not in chosen):
-        hint, texts = hints[index], fields.texts(index)
-        filled = [text for text in texts if text]
-        levels, worded = len(set(filled)), not fields.numeric[index]
-        dated = hint == "date" or bool(filled and DATE.match(filled[0]))
-        naming = hint in ("identifier", "counter", "feature")
-        if hint == "remark" or not filled:
-            continue
-        if (
-            hint != "class"
-            and len(filled) >= 0.9 * len(texts)
-            and (naming or levels == len(filled))
-        ):
-            if worded or "beside" not in why[index]:
-                names.append(
-                    (
-                        levels < len(filled),
-                        dated,
-                        not worded,
-                        not fields.headings[index] and not worded,
-                        not naming,
-                        index,
-                    )
-                )
-        if hint == "class" or (
-            not dated
-            and 1 < levels <= len(filled) / 2
-            and (worded or hint or not fields.headings[index])
-        ):
-            classes.append(
-                (levels < 2, hint != "class", hint is not None, len(filled) < len(texts) / 2, index)
+            return dict.fromkeys(
+                sorted(set(variables) - set(block)), f"it stands beside the {what}"
             )
-    if classes and not roles.having("class"):
-        roles.of[min(classes)[-1]] = "class"
-    names = [rank for rank in names if roles.of[rank[-1]] == "annotation"]
-    if names and not roles.having("name"):
-        roles.of[min(names)[-1]] = "name"
+    # Nameless pixels with a label first or last, as MNIST is often passed around.
+    side = math.isqrt(max(len(variables) - 1, 0))
+    if (
+        side < 8
+        or side**2 + 1 != len(variables)
+        or not SERIAL.fullmatch(fields.names[variables[1]])
+    ):
+        return {}
+    pixel = fields.numbers(variables[len(variables) // 2 + side // 2])
+    for index in (variables[0], variables[-1]):
+        values = fields.numbers(index)
+        if not (np.append(values, pixel) % 1).any() and 0 <= values.min() < values.max() < min(
+            pixel.max(), 100
+        ):
+            return {index: "it stands beside the pixels"}
+    return {}
+
+
+Rank = tuple[bool, ...] | None  # the smallest wins; None cannot have the role
+
+
+def _pick(roles: Roles, role: str, ranks: dict[int, Rank]) -> None:
+    able = {
+        index: rank for index, rank in ranks.items() if rank and roles.of[index] == "annotation"
+    }
+    if able and not roles.having(role):
+        roles.of[min(able, key=able.__getitem__)] = role
+
+
+def _levels(fields: Fields, index: int, hint: str | None) -> tuple[int, int, int, bool]:
+    """The number of different entries, of entries and of samples, and whether they are dates."""
+    filled = [text for text in fields.texts(index) if text]
+    dated = hint == "date" or bool(filled and DATE.match(filled[0]))
+    return len(set(filled)), len(filled), len(fields.texts(index)), dated
+
+
+def _class_rank(fields: Fields, index: int, hint: str | None, beside: bool) -> Rank:
+    if beside and (fields.headings[index] or not Annotation("", fields.numbers(index)).is_grouping):
+        return None
+    levels, filled, count, dated = _levels(fields, index, hint)
+    repeats = 1 < levels <= filled / 2 + 1 and levels < filled and not dated and hint != "remark"
+    if not levels or not (hint == "class" or repeats or beside):
+        return None
+    return levels < 2, hint != "class", hint is not None, filled < count / 2
+
+
+def _name_rank(fields: Fields, index: int, hint: str | None) -> Rank:
+    levels, filled, count, dated = _levels(fields, index, hint)
+    titled = hint in ("identifier", "feature")
+    if hint in ("remark", "class") or filled < 0.9 * count or not (titled or levels == filled):
+        return None
+    return levels < filled, dated, bool(fields.numeric[index]), not titled

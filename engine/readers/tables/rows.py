@@ -10,98 +10,125 @@ from ...errors import DataError
 from ...phrases import counted, listed
 from .cells import GAP, NUMBER, TEXT
 from .grid import Grid
-from .layout import Layout, is_units
-from .vocabulary import COMMENT, SUMMARY
+from .layout import Layout
+from .vocabulary import COMMENT, SUMMARY, is_units
+
+MOST_EXAMINED = 200  # odd rows that are looked at one by one
 
 
 @dataclass(frozen=True)
 class Rows:
     data: np.ndarray
     worded: list[int]  # full rows of words: annotations, if the samples are in columns
-    skipped: list[int]  # all other rows that hold anything
+    skipped: list[int]  # all rows that hold anything and are neither data nor the header
     notes: list[Note]
 
 
-def sort_rows(grid: Grid, layout: Layout, line: str) -> Rows:
-    every, columns = np.arange(grid.height), np.arange(grid.width)
-    numeric, others = np.flatnonzero(layout.numeric), np.flatnonzero(~layout.numeric)
-    numbers = grid.count_numbers(every, layout.numeric)[0]
-    words, gaps = (grid.count_words(kind, every, numeric, "row") for kind in (TEXT, GAP))
-    beside = sum(grid.count_words(kind, every, others, "row") for kind in (NUMBER, GAP, TEXT))
-    beside = np.maximum(beside, grid.count_numbers(every, ~layout.numeric)[0])
-    filled = numbers + words + gaps + beside
-    comment, summary = (
-        _rows_with(grid, p) for p in (f"^(?:{COMMENT.pattern})", f"(?i)^(?:{SUMMARY.pattern})$")
-    )
-    thin = 2 * (numbers + gaps) <= len(numeric)
-    heading = (words > numbers + gaps) & (2 * words >= len(numeric)) & (filled > 1)
-    body = (every >= layout.start) & (filled > 0)
-    # A sample with no measurement at all is still a sample; the fit will name it.
-    unmeasured = (words == 0) & (grid.lengths >= grid.width) & (gaps + beside > 1)
-    data = body & ~heading & ~(comment & thin) & ((numbers > 0) | unmeasured)
+class Tally:
+    """What each row holds: in the numeric columns, and beside them."""
 
-    def spelled(row: int) -> list[str]:
-        return grid.spelled("row", row, columns)
-
-    header = [] if layout.header is None else spelled(layout.header)
-    notes, worded = [], []
-    for row in np.flatnonzero(body & heading & ~comment)[:200].tolist():
-        if [text.casefold() for text in spelled(row)] == [text.casefold() for text in header]:
-            continue
-        last = np.flatnonzero(data[:row])[-1:]
-        if len(last) and not filled[last[0] : row].all():
-            if more := int(data[row:].sum()):
-                text = f"{line} {row + 1} starts another table, of {counted(more, 'row')}, which is left out."
-                notes.append(Note(text, doubt=True))
-            data[row:] = False
-            break
-        worded.append(row)
-    if (
-        layout.header is not None
-        and not heading[layout.header]
-        and np.isfinite(top := grid.row(layout.header)).sum() > 2
-    ):
-        # A header of numbers, repeated where files were joined.
-        probe = int(np.flatnonzero(np.isfinite(top))[-1])
-        for row in np.flatnonzero(data & (grid.column(probe, every) == top[probe]))[:200]:
-            data[row] = (
-                not np.array_equal(grid.row(row), top, equal_nan=True) or spelled(row) != header
-            )
-    candidates = np.flatnonzero(data)
-    for position in range(len(candidates) - 1, max(len(candidates) - 50, 0), -1):
-        row = candidates[position]
-        detached = not filled[candidates[position - 1] : row].all()
-        remark = thin[row] and (detached or words[row] or spelled(row)[0].endswith(":"))
-        short = (
-            thin[row]
-            and grid.lengths[row] <= 2 < grid.width - 1
-            and not numbers[row] == filled[row]
+    def __init__(self, grid: Grid, layout: Layout) -> None:
+        self.grid, every = grid, np.arange(grid.height)
+        self.numeric, others = np.flatnonzero(layout.numeric), np.flatnonzero(~layout.numeric)
+        self.numbers = grid.count_numbers(every, layout.numeric)[0]
+        self.words, self.gaps = (
+            grid.count_words(kind, every, self.numeric, "row") for kind in (TEXT, GAP)
         )
-        total = summary[row] and summary[candidates].sum() <= max(len(candidates) / 4, 2)
-        if not (remark or total or (short and len(numeric) == grid.width)):
-            break
-        data[row] = False
-    _refuse_ragged(grid, data, words, numeric, line)
-    skipped = [row for row in np.flatnonzero((filled > 0) & ~data).tolist() if row != layout.header]
+        self.beside = grid.count_numbers(every, ~layout.numeric)[0]
+        self.beside += sum(grid.count_words(kind, every, others, "row") for kind in (GAP, TEXT))
+        measured = self.numbers + self.gaps
+        self.filled = measured + self.words + self.beside
+        self.thin = 2 * measured <= len(self.numeric)
+        self.heading = (
+            (self.words > measured) & (2 * self.words >= len(self.numeric)) & (self.filled > 1)
+        )
+        self._words = grid.words.filter(pl.col("kind") != NUMBER)
+
+    def spelled(self, row: int) -> list[str]:
+        return self.grid.spelled("row", row, np.arange(self.grid.width))
+
+    def rows_with(self, test: pl.Expr) -> np.ndarray:
+        found = np.zeros(self.grid.height, bool)
+        found[self._words.filter(test)["row"].to_numpy()] = True
+        return found
+
+
+def sort_rows(grid: Grid, layout: Layout, line: str) -> Rows:
+    tally = Tally(grid, layout)
+    body = (np.arange(grid.height) >= layout.start) & (tally.filled > 0)
+    comment = tally.rows_with(
+        (pl.col("column") == 0) & pl.col("text").str.contains(f"^(?:{COMMENT.pattern})")
+    )
+    # A sample with no measurement at all is still a sample; the fit will name it.
+    unmeasured = (tally.words == 0) & (grid.lengths >= grid.width) & (tally.gaps + tally.beside > 1)
+    data = body & ~tally.heading & ~(comment & tally.thin) & ((tally.numbers > 0) | unmeasured)
+    for row in np.flatnonzero(body)[:1]:
+        data[row] &= tally.numbers[row] > 0 or not is_units(tally.spelled(row))
+    header = [] if layout.header is None else tally.spelled(layout.header)
+    if layout.header is not None and tally.numbers[layout.header]:
+        _drop_repeats(tally, data, layout.header)
+    worded, notes = [], []
+    for row in np.flatnonzero(body & tally.heading & ~comment)[:MOST_EXAMINED].tolist():
+        if [*map(str.casefold, tally.spelled(row))] == [*map(str.casefold, header)]:
+            continue  # files were joined end to end
+        before = np.flatnonzero(data[:row])
+        if not len(before) or tally.filled[before[-1] : row].all():
+            worded.append(row)
+            continue
+        if more := int(data[row:].sum()):
+            text = (
+                f"{line} {row + 1} starts another table, of {counted(more, 'row')}; it is left out."
+            )
+            notes.append(Note(text, doubt=True))
+        data[row:] = False
+        break
+    _drop_footer(tally, data)
+    _refuse_ragged(tally, data, line)
+    skipped = [
+        row for row in np.flatnonzero((tally.filled > 0) & ~data).tolist() if row != layout.header
+    ]
     return Rows(np.flatnonzero(data), worded, skipped, notes)
 
 
-def _rows_with(grid: Grid, pattern: str) -> np.ndarray:
-    """Whether each row's first word matches."""
-    first = grid.words.filter(pl.col("kind") != NUMBER).sort("column").unique("row", keep="first")
-    found = np.zeros(grid.height, bool)
-    found[first.filter(pl.col("text").str.contains(pattern))["row"].to_numpy()] = True
-    return found
+def _drop_repeats(tally: Tally, data: np.ndarray, header: int) -> None:
+    """A header of numbers looks like data where it comes again."""
+    numbers = tally.grid.row(header)
+    column = np.flatnonzero(np.isfinite(numbers))[-1]
+    same = tally.grid.column(column, np.arange(len(data))) == numbers[column]
+    for row in np.flatnonzero(data & same)[:MOST_EXAMINED]:
+        data[row] = tally.spelled(row) != tally.spelled(header)
 
 
-def _refuse_ragged(
-    grid: Grid, data: np.ndarray, words: np.ndarray, numeric: np.ndarray, line: str
-) -> None:
-    """A short row is fine if it only leaves off trailing annotations, with nothing out of place."""
-    short = (grid.lengths < grid.width) & ((grid.lengths <= numeric[-1]) | (words > 0))
-    for row in np.flatnonzero(data & (short | (grid.lengths > grid.width)))[:1]:
+def _drop_footer(tally: Tally, data: np.ndarray) -> None:
+    rows, grid = np.flatnonzero(data), tally.grid
+    last = rows[1:][-MOST_EXAMINED:]
+    if not len(last):
+        return
+    summary = tally.rows_with(
+        (pl.col("row") >= last[0]) & pl.col("text").str.contains(f"(?i)^(?:{SUMMARY.pattern})$")
+    )
+    # A word like "mean" or "max" that also turns up among the samples is a name or a class.
+    in_footer = np.logical_and.accumulate((summary | tally.thin)[last][::-1])[::-1]
+    summary &= not summary[last][~in_footer].any()
+    for row, previous in zip(last[::-1], rows[-2::-1]):
+        detached = not tally.filled[previous:row].all()
+        remark = tally.thin[row] and (
+            detached or tally.words[row] or tally.spelled(row)[0].endswith(":")
+        )
+        if not summary[row] and not (remark and tally.filled[row] < grid.width):
+            return
+        data[row] = False
+
+
+def _refuse_ragged(tally: Tally, data: np.ndarray, line: str) -> None:
+    """Rows may leave off trailing annotations, as long as nothing is out of place."""
+    grid, rows = tally.grid, np.flatnonzero(data)
+    short = data & (grid.lengths < grid.width)
+    only_last = len(rows) > 2 and short.sum() == 1 and short[rows[-1]]
+    broken = short & ((grid.lengths <= tally.numeric[-1]) | (tally.words > 0) | only_last)
+    for row in np.flatnonzero(broken | (data & (grid.lengths > grid.width)))[:1]:
         remedy = "Correct it, or check the separator; a name that contains one needs quotes."
-        if short[row] and row == np.flatnonzero(data)[-1]:
+        if short[row] and row == rows[-1]:
             remedy = "The file seems to be cut short: copy it again, or delete that line."
         raise DataError(
             f"{line} {row + 1} has {counted(grid.lengths[row], 'cell')}, but the table has "
@@ -111,16 +138,14 @@ def _refuse_ragged(
 
 def skipped_note(grid: Grid, rows: list[int], layout: Layout, line: str) -> list[Note]:
     """Says which rows were not used, quoting their beginnings."""
-    if not rows:
-        return []
     quoted = []
     for row in rows[:4]:
         texts = [text for text in grid.spelled("row", row, np.arange(min(grid.width, 50))) if text]
         start = " ".join(texts)
-        kind = (
-            "units"
-            if row == layout.start and is_units(texts)
-            else f"“{start[:24]}{'…' * (len(start) > 24)}”"
+        start = f"“{start[:24]}{'…' * (len(start) > 24)}”"
+        quoted.append(
+            f"{row + 1} ({'units' if row == layout.start and is_units(texts) else start})"
         )
-        quoted.append(f"{row + 1} ({kind})")
-    return [Note(f"{line}{'s' * (len(rows) > 1)} skipped: {listed(quoted, 4, len(rows))}.")]
+    return [Note(f"{line}{'s' * (len(rows) > 1)} skipped: {listed(quoted, 4, len(rows))}.")] * bool(
+        rows
+    )

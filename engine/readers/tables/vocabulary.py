@@ -1,103 +1,95 @@
-"""What the words in a header say about a column, and the layouts of well-known tools."""
+"""What the words in a table say about its rows and columns."""
 
 import re
-from typing import NamedTuple
 
-_MEANINGS = {
-    "identifier": "id ids identifier barcode accession uuid geneid sampleid patientid subjectid",
-    "counter": "index idx row no nr num number n obs unnamed serial case code key name names sample "
-    "samples specimen patient subject participant individual animal mouse probe muestra "
-    "échantillon filename file",
-    "class": "class classes label labels group groups species type category target diagnosis "
-    "treatment condition variety cultivar genotype phenotype strain cluster outcome status digit "
-    "cohort tissue klasse gruppe classe groupe grupo clase",
+import numpy as np
+
+from ..arrays import monotonic
+
+_WORDS = {
+    "identifier": """id ids identifier barcode accession uuid geneid sampleid patientid subjectid
+        serial code name names sample samples specimen patient subject participant individual
+        animal mouse probe muestra échantillon filename file""",
+    "counter": "index idx row no nr num number n obs case key",
+    "class": """class classes label labels group groups species type category target diagnosis
+        treatment condition variety cultivar genotype phenotype strain cluster outcome status
+        digit cohort tissue klasse gruppe classe groupe grupo clase""",
     "design": "batch run plate replicate rep block site sex gender operator lot fold split",
     "date": "date datum timestamp datetime",
     "remark": "comment comments note notes remark remarks description",
-    "feature": "gene genes geneid protein proteins transcript probeset feature features otu asv",
-    "axis": "wavelength wavelengths wavenumber wavenumbers wellenlänge wellenzahl shift",
+    "feature": "gene genes protein proteins transcript probeset feature features otu asv",
+    "axis": "wavelength wavelengths wavenumber wavenumbers wellenlänge wellenzahl",
 }
-MEANING_OF = {
-    word: meaning for meaning in reversed(_MEANINGS) for word in _MEANINGS[meaning].split()
-}
-FEATURE_WORDS = frozenset(_MEANINGS["feature"].split())
+_MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
 
 COMMENT = re.compile(r"#(\s+\S|#)|!|//|%\s")
 SUMMARY = re.compile(
-    r"((grand |column )?(totals?|sums?)|means?|averages?|avg|median|sd|s\.d\.|std|st(d|andard)\.? ?dev\w*\.?"
-    r"|sem|r?sd ?%?|%? ?rsd|cv|variance|min(imum)?|max(imum)?|count|summe|mittelwert|gesamt|moyenne)"
-    r"\s*(\(.*\))?\s*:?",
-    re.I,
+    r"((grand |column )?(totals?|sums?)|means?|averages?|avg|median|sd|s\.d\.|std|sem|cv|variance"
+    r"|st(d|andard)\.? ?dev\w*\.?|%? ?rsd ?%?|min(imum)?|max(imum)?|count"
+    r"|summe|mittelwert|gesamt|moyenne)\s*(\(.*\))?\s*:?"
+)
+DATE = re.compile(
+    r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4}|\d{1,2}:\d\d"
+    r"|\d{1,2}[- ]\w{3,9}[- ,]+\d{2,4}|\w{3,9} \d{1,2}, \d{4}"
 )
 _UNIT = (
-    r"[kMGdcmµμunp]?(m|g|l|L|s|M|mol|S|V|A|W|Hz|Pa|J|N|bar|eV|Bq|U|Da)|°[CF]?|K|%|‰|pp[mbt]|wt ?%|min|h"
-    r"|d|days?|years?|y|NTU|a\.?u\.?|AU|cps|counts?|rpm|mmHg|psi|deg ?C?|pH|-|1|units?"
+    r"(?:[kMGdcmµμunp]?(?:m|g|l|L|s|M|mol|S|V|A|W|Hz|Pa|J|N|bar|eV|Bq|U|Da)|°[CF]?|K|%|‰|pp[mbt]"
+    r"|wt ?%|min|h|d|days?|years?|y|NTU|a\.?u\.?|AU|cps|counts?|rpm|mmHg|psi|deg ?C?|units?)"
+    r"(?:[-⁻^]*[1-3¹²³])?"
 )
-UNIT = re.compile(rf"[(\[].*[)\]]|({_UNIT})[-⁻^]*[1-3¹²³]?([ /·*]+\d*({_UNIT})[-⁻^]*[1-3¹²³]?)*")
+UNIT = rf"{_UNIT}(?:[ /·*]+\d*{_UNIT})*"
+_UNIT_CELL = re.compile(rf"[(\[].*[)\]]|(1/)?{UNIT}|[-–1]|pH")
 SPECTRAL = re.compile(
-    r"(?P<prefix>X|nm|wl|wn|wavelength|wavenumber|mz|m/z)?[ _]?(?P<at>[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?)"
-    r"[ _]?\(?(?P<unit>nm|[µμu]m|cm\^?[-⁻][1¹]|1/cm|k?eV|ppm|[kMGT]?Hz|Da|m/z)?\)?",
+    r"(?P<prefix>[a-z/]{0,12})[ _.]?(?P<at>[+-]?\d+([.,]\d+)?(e[+-]?\d+)?)[ _]?"
+    r"\(?(?P<unit>nm|[µμu]m|cm\^?[-⁻][1¹]|1/cm|k?eV|ppm|[kMGT]?Hz|Da|m/z)?\)?",
     re.I,
 )
 PIXEL = re.compile(r"(pixel|pix|px)[ _.]?\d+([ _]\d+)?|\d+x\d+", re.I)
 SERIAL = re.compile(r"(Column |[VXxvp])?\d+")
 
 
-class KnownLayout(NamedTuple):
-    """A tool's output, which has its samples in columns."""
-
-    tool: str
-    signature: tuple[str, ...]  # headings that it always has; the first names the variables
-    samples: str  # the headings of the sample columns
-    flags: tuple[str, ...] = ()  # rows with "+" under these headings are not real
-    zero_is_missing: bool = False
-    annotation_rows: str = "$^"  # comment lines that describe the samples
-
-
-_MAXQUANT_FLAGS = ("Reverse", "Potential contaminant", "Contaminant", "Only identified by site")
-KNOWN_LAYOUTS = (
-    KnownLayout(
-        "featureCounts",
-        ("Geneid", "Chr", "Start", "End", "Strand", "Length"),
-        r"(?!(Start|End|Length|Chr)$).+",
-    ),
-    KnownLayout(
-        "GEO series matrix",
-        ("ID_REF",),
-        ".+",
-        annotation_rows=r"!Sample_(title|source|characteristics)",
-    ),
-    KnownLayout("MaxQuant", ("Protein IDs",), "LFQ intensity .+", _MAXQUANT_FLAGS, True),
-    KnownLayout("MaxQuant", ("Protein IDs",), "Intensity .+", _MAXQUANT_FLAGS, True),
-)
-
-
-def known_layout(names: list[str]) -> KnownLayout | None:
-    present = {name.casefold() for name in names}
-    for layout in KNOWN_LAYOUTS:
-        signed = present.issuperset(map(str.casefold, layout.signature))
-        if signed and any(re.fullmatch(layout.samples, name, re.I) for name in names):
-            return layout
-    return None
-
-
-def words_of(name: str) -> list[str]:
+def _words(heading: str) -> list[str]:
     """'SampleID', 'sample_id' and 'Sample ID' all give ['sample', 'id']."""
-    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).casefold())
 
 
-def meaning(name: str) -> str | None:
-    """What a heading suggests. The last word decides: 'sample type' is not 'sample weight'."""
-    words = words_of(name)
-    if not words:
-        return "counter" if name in ("", "#") else None
-    found = [MEANING_OF.get(word) for word in words]
-    if "identifier" in (found[0], found[-1]):
-        return found[0] if found[0] in ("class", "design") else "identifier"
-    if (
-        found[-1] == "counter" and len(words) > 1
-    ):  # 'group no' is a class, 'cell number' a measurement
-        return found[-2] or ("counter" if words[-1] in ("name", "no", "nr", "code") else None)
-    if found[0] in ("axis", "date") or words[:2] == ["index", "level"]:
+def meaning(heading: str) -> str | None:
+    """What a heading suggests. Mostly the last word decides: 'sample type', 'sample weight'."""
+    if heading in ("", "#") or heading.startswith(("Unnamed: ", "__index_level")):
+        return "untitled"
+    words = _words(heading)
+    found = [_MEANINGS.get(word) for word in words] or [None]
+    if found[0] in ("axis", "date"):
         return found[0]
-    return found[-1] if not re.search(r"\d", name) or words == ["unnamed"] else None
+    if len(found) > 1 and found[-1] in ("identifier", "counter"):
+        # 'Group no' is a class and 'vial no' an identifier, but 'cell number' is a measurement.
+        qualified = found[-2] if found[-2] != "counter" else None
+        return qualified or (
+            "identifier" if words[-1] in ("id", "name", "no", "nr", "code") else None
+        )
+    return "identifier" if words[:1] == ["id"] else found[-1]
+
+
+def is_units(texts: list[str]) -> bool:
+    filled = [text for text in texts[:200] if text]
+    return 2 * sum(bool(_UNIT_CELL.fullmatch(text)) for text in filled) > len(filled)
+
+
+def spectral_axis(headings: list[str]) -> tuple[np.ndarray, str] | None:
+    """The positions and their unit, if these headings are wavelengths or the like."""
+    first = SPECTRAL.fullmatch(headings[0]) if len(headings) > 2 else None
+    if not first:
+        return None
+    found = (match for match in map(SPECTRAL.fullmatch, headings) if match)
+    axis = np.array(
+        [float(m["at"].replace(",", ".")) for m in found if m["prefix"] == first["prefix"]]
+    )
+    if len(axis) < len(headings) or not monotonic(axis):
+        return None
+    steps = np.abs(np.diff(axis))
+    # Names such as V1, V2 or gene100, gene101 are numbered too.
+    numbered = (steps == 1).all() and (axis[0] in (0, 1) or first["prefix"] not in ("", "X", "nm"))
+    ragged = first["prefix"] and (np.ptp(steps) > 0.5 * steps.max() or axis.min() < 100)
+    if not first["unit"] and (numbered or ragged or len(axis) < 5):
+        return None
+    return axis, first["unit"] or ""
