@@ -1,6 +1,7 @@
 """Screeline's command line. The window and the batch run are imported only when asked for."""
 
 import argparse
+import codecs
 import io
 import sys
 from collections.abc import Callable
@@ -31,7 +32,7 @@ def checked(
         try:
             if valid(value := convert(text)):
                 return value
-        except ValueError:
+        except (ValueError, LookupError):
             pass
         raise argparse.ArgumentTypeError(f"'{text}' is not {wanted}")
 
@@ -63,6 +64,8 @@ def run_parser() -> Parser:
         "point or comma",
     )
 
+    encoding = checked(str, codecs.lookup, "an encoding")
+
     parser = Parser(prog="screeline run", description="Read, fit and write, without a window.")
     parser.add_argument("input", type=Path, help="a data file, a folder or a .screeline project")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
@@ -77,7 +80,7 @@ def run_parser() -> Parser:
     add("--samples-in", choices=("rows", "columns"))
     add("--separator", type=separator, help=f"{', '.join(SEPARATORS)} or one character")
     add("--decimal", type=decimal, help="point or comma")
-    add("--encoding", help="such as utf-8 or cp1252")
+    add("--encoding", type=encoding, help="such as utf-8 or cp1252")
     add("--header-row", type=whole, metavar="N", help="counted from 1; 0 for no header")
     add("--sheet", "--array", dest="part", metavar="NAME", help="the sheet or array to open")
     add(

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from .opening import SAMPLES
-from .panels.panel import FigurePanel
+from .panels.figure_panel import FigurePanel
 from .places import recent_files
 from .widgets import without_shortcuts
 
@@ -33,7 +33,7 @@ class Menus:
         for signal in (
             self.workspace.changed,
             self.workspace.settled,
-            self.workspace.history.indexChanged,
+            self.workspace.history_moved,
         ):
             signal.connect(self._sync)
         self._sync()

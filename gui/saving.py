@@ -21,7 +21,7 @@ from .forms import dialogs
 from .forms.dialogs import Answer
 from .forms.figure_export import FigureDialog, page_of
 from .forms.table_export import TablesDialog
-from .panels.panel import FigurePanel
+from .panels.figure_panel import FigurePanel
 from .places import remember
 from .plotting.export import PAGE_WIDE, as_image, encoded
 from .worker import Worker

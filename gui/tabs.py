@@ -4,7 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from .panels import PANELS
-from .panels.panel import FigurePanel, Panel
+from .panels.figure_panel import FigurePanel
+from .panels.panel import Panel
 from .widgets import column, described, holding, row
 from .workspace import Workspace
 

@@ -48,6 +48,7 @@ class Workspace(QObject):
     changed = Signal()  # the analysis, the theme or a passing choice such as the spotlight
     settled = Signal()  # what is being worked towards has changed, or has been given up
     selection_changed = Signal()
+    history_moved = Signal()
     failed = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
@@ -60,6 +61,8 @@ class Workspace(QObject):
         self.path: Path | None = None
         self.saved: Project | None = None
         self.history = QUndoStack(self, undoLimit=200)
+        # Passed on, as the stack also signals while the window is being taken apart.
+        self.history.indexChanged.connect(self.history_moved)
         self.worker = Worker(self)
         self._pending: Settings | None = None
         self._shown_index: int | None = None  # where the history stood before a refit for undo

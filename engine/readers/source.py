@@ -64,7 +64,7 @@ def array_from(
         )
 
     if not size:
-        return np.empty(shape, dtype)
+        return np.empty(tuple(min(side, 2**10) for side in shape), dtype)
     if isinstance(stream, io.BufferedReader):
         if size > most - stream.tell():
             raise cut_short(f"it holds {most - stream.tell():,} bytes")

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QColorDialog, QDialog, QFormLayout, QLineEdit, QWi
 from engine.project import Analysis
 
 from ..figures.titles import editable_titles, retitled
-from ..panels.panel import FigurePanel
+from ..panels.figure_panel import FigurePanel
 from ..plotting.export import FORMATS, PRESETS, Page, Paper, as_image, lay_out
 from ..widgets import button, choice, column, described, label, number, row, silently
 from ..worker import Worker

@@ -152,7 +152,7 @@ class ImportDialog(QDialog):
             edit.editingFinished.connect(partial(self._set_size, name))
         self.grey = described(QCheckBox("Make colour images grey"), "Make colour images grey")
         self.grey.setChecked(options.grey)
-        self.grey.clicked.connect(partial(self._set, "grey"))
+        self.grey.toggled.connect(lambda on: self._set("grey", on))
         self.header.blockSignals(True)
         self.header.setValue(-1 if options.header_row is None else options.header_row)
         self.header.blockSignals(False)

@@ -9,7 +9,8 @@ from engine.project import Analysis
 from ..figures.accuracy import accuracy_curve, confusion, measured
 from ..widgets import choice
 from ..workspace import Workspace
-from .panel import FigurePanel, Work
+from .figure_panel import FigurePanel
+from .panel import Work
 
 
 class AccuracyPanel(FigurePanel):

@@ -13,7 +13,8 @@ from engine.project import Analysis
 from ..figures.components import components
 from ..widgets import described, silently
 from ..workspace import Workspace
-from .panel import FigurePanel, Work
+from .figure_panel import FigurePanel
+from .panel import Work
 
 
 class ComponentsPanel(FigurePanel):

@@ -13,7 +13,8 @@ from ..figures.generated import one_component, probe
 from ..figures.scores import associations, pairs, score_maps
 from ..widgets import described, number, silently
 from ..workspace import Workspace
-from .panel import STYLE, FigurePanel, Work
+from .figure_panel import STYLE, FigurePanel
+from .panel import Work
 
 
 class PairsPanel(FigurePanel):

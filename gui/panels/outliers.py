@@ -8,7 +8,8 @@ from engine.project import Analysis
 from ..figures.outliers import distances, outlier_map, why_odd
 from ..widgets import button, choice, show_choice
 from ..workspace import Workspace
-from .panel import STYLE, FigurePanel, Work
+from .figure_panel import STYLE, FigurePanel
+from .panel import Work
 
 
 class OutliersPanel(FigurePanel):

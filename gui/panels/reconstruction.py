@@ -8,7 +8,8 @@ from engine.project import Analysis
 from ..figures.reconstruction import reconstruction
 from ..widgets import number, silently
 from ..workspace import Workspace
-from .panel import FigurePanel, Work
+from .figure_panel import FigurePanel
+from .panel import Work
 
 
 class ReconstructionPanel(FigurePanel):

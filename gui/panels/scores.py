@@ -11,7 +11,8 @@ from engine.project import Analysis
 from ..figures.scores import colouring, scores
 from ..widgets import name_picker, number, offer, show_name, silently, tool, without_shortcuts
 from ..workspace import Workspace
-from .panel import STYLE, FigurePanel, Work
+from .figure_panel import STYLE, FigurePanel
+from .panel import Work
 
 NO_COLOUR, MOST_LISTED = "No colour", 200
 SWITCHES = {"names": "Sample names", "ellipses": "95% ellipses", "equal_axes": "Equal axes"}

@@ -13,7 +13,8 @@ from ..figures.scree import rules_of_thumb, scree
 from ..widgets import described
 from ..worker import Worker
 from ..workspace import Workspace
-from .panel import FigurePanel, Work
+from .figure_panel import FigurePanel
+from .panel import Work
 
 
 class ScreePanel(FigurePanel):

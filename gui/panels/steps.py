@@ -12,7 +12,8 @@ from engine.project import Analysis
 from ..figures.steps import STEPS, by_hand
 from ..widgets import button, holding, label, name_picker, number, offer, row, show_name, silently
 from ..workspace import Workspace
-from .panel import STYLE, FigurePanel, Work
+from .figure_panel import STYLE, FigurePanel
+from .panel import Work
 
 
 class StepsPanel(FigurePanel):

@@ -8,7 +8,8 @@ from engine.project import Analysis
 from ..figures.variables import MOST_ARROWS, biplot, correlation_circle, sorted_loadings
 from ..widgets import number, silently
 from ..workspace import Workspace
-from .panel import STYLE, FigurePanel, Work
+from .figure_panel import STYLE, FigurePanel
+from .panel import Work
 
 
 class LoadingsPanel(FigurePanel):

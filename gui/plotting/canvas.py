@@ -25,6 +25,8 @@ PANNING_KEYS = {
 }
 ZOOMING_KEYS = {Key.Key_Plus: 0.8, Key.Key_Equal: 0.8, Key.Key_Minus: 1.25}
 
+pg.setConfigOption("mouseRateLimit", 0)  # otherwise the last move of a drag may be dropped
+
 
 def mode_of(modifiers: Modifier) -> str:
     if modifiers & (Modifier.ControlModifier | Modifier.AltModifier):

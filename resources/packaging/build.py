@@ -1,0 +1,55 @@
+"""Build dist/screeline/ and its archive, in a clean environment with pinned versions.
+
+Usage: python resources/packaging/build.py
+"""
+
+import hashlib
+import platform
+import runpy
+import shutil
+import subprocess
+import sys
+import tempfile
+import tomllib
+import venv
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+DIST = ROOT / "dist"
+
+
+def freeze(work: Path) -> None:
+    venv.create(work / "environment", with_pip=True)
+    python = (
+        work / "environment" / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+    )
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    install = ["pip", "install", "--quiet", "--constraint", str(HERE / "constraints.txt")]
+    subprocess.run([python, "-m", *install, "pyinstaller", *project["dependencies"]], check=True)
+    places = [f"--workpath={work / 'analysis'}", f"--distpath={DIST}"]
+    spec = HERE / "screeline.spec"
+    subprocess.run(
+        [python, "-m", "PyInstaller", "--noconfirm", "--log-level=WARN", *places, spec], check=True
+    )
+    for name in ("THIRD-PARTY-NOTICES.txt", "READ ME.txt"):  # where a person will see them
+        (DIST / "screeline" / "_internal" / name).replace(DIST / "screeline" / name)
+
+
+def archive() -> Path:
+    version = runpy.run_path(str(ROOT / "engine" / "version.py"))["__version__"]
+    name = f"screeline-{version}-{platform.system()}-{platform.machine()}".lower()
+    # Windows opens zip files by itself; elsewhere, links and permissions have to survive.
+    kind = "zip" if sys.platform == "win32" else "xztar"
+    path = Path(shutil.make_archive(str(DIST / name), kind, DIST, "screeline"))
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    path.with_name(f"{path.name}.sha256").write_bytes(f"{digest}  {path.name}\n".encode())
+    return path
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        freeze(Path(folder))
+    built = archive()
+    print(f"Built {built} ({built.stat().st_size / 1e6:.0f} MB)")

@@ -1,0 +1,77 @@
+"""The import directions."""
+
+import ast
+import re
+import subprocess
+import sys
+
+from gui.forms.manual import PAGES
+
+from .helpers import ROOT
+
+
+def imports(folder):
+    for path in (ROOT / folder).rglob("*.py"):
+        package = path.relative_to(ROOT).parts[:-1]
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from ((path, alias.name) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                base = package[: len(package) - node.level + 1] if node.level else ()
+                module = ".".join([*base, *filter(None, [node.module])])
+                yield from ((path, f"{module}.{alias.name}") for alias in node.names)
+
+
+def offenders(folder, pattern):
+    found = list(imports(folder))
+    assert found
+    return [(path.name, name) for path, name in found if re.match(pattern, name)]
+
+
+def test_the_engine_knows_nothing_of_the_window():
+    assert not offenders("engine", r"PySide6|pyqtgraph|gui\b|main\b")
+
+
+def test_data_go_down_one_staircase():
+    assert not offenders("engine/readers", r"engine\.(fit|measures|output|project)\b")
+    assert not offenders("engine/fit", r"engine\.(readers|measures|output|project)\b")
+    assert not offenders("engine/measures", r"engine\.(readers|output|project)\b")
+
+
+def test_the_window_does_no_linear_algebra():
+    assert not offenders("gui", r"scipy|sklearn|polars")
+    assert not [
+        p for p in (ROOT / "gui").rglob("*.py") if "linalg" in p.read_text(encoding="utf-8")
+    ]
+
+
+def test_figures_need_no_qt():
+    assert not offenders("gui/figures", r"PySide6|pyqtgraph|gui\.(?!figures|plotting\.marks)")
+
+
+def test_panels_do_not_import_each_other():
+    found = offenders("gui/panels", r"gui\.panels\.(?!panel\b|figure_panel|hint|linked_table)")
+    assert {name for name, _ in found} == {"__init__.py"}
+
+
+def test_nothing_can_reach_the_network():
+    for folder in ("engine", "gui"):
+        assert not offenders(
+            folder, r"socket|urllib|http|requests|webbrowser|.*QtNetwork|.*QDesktopServices"
+        )
+
+
+def test_importing_the_engine_loads_nothing_heavy():
+    code = (
+        "import engine, sys; print([m for m in ('PySide6', 'scipy', 'polars') if m in sys.modules])"
+    )
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "[]"
+    )
+
+
+def test_the_manual_has_every_page_and_no_dead_link():
+    assert {path.stem for path in (ROOT / "docs").glob("*.md")} == set(PAGES)
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for target in re.findall(r"\]\(([^)#:]+)\)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)
