@@ -20,7 +20,7 @@ class View:
 
     k: int | None = None  # components kept; None follows `share`
     share: float = USUAL_SHARE
-    axes: tuple[int, ...] = (0, 1)
+    axes: tuple[int, int] = (0, 1)
     flipped: tuple[int, ...] = ()
     sample: int | None = None  # the dataset's row that the user is looking at
     colour_by: str | None = None  # None is the class, "" is nothing

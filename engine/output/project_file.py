@@ -4,7 +4,7 @@ import json
 import math
 import os
 import zipfile
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -27,6 +27,7 @@ from ..readers import explaining, read
 from ..readers.numpy_files import load_member
 from ..readers.source import checksum, source_checksum, stamp
 from ..version import __version__
+from .stored_values import as_tuples, entries_of, value_from
 from .writing import inputs_of, replacing
 
 FORMAT = 1
@@ -65,8 +66,8 @@ def save_project(analysis: Analysis, path: Path, progress: Progress = quietly) -
                 "offset": preparation.offset,
                 "level": preparation.level,
                 "filter": preparation.filter,
-                "filler": _fields(preparation.filler) if preparation.filler else None,
-                "model": _fields(result.model),
+                "filler": entries_of(preparation.filler) if preparation.filler else None,
+                "model": entries_of(result.model),
             },
         }
         text = json.dumps(document, default=writer.array, indent=1)
@@ -77,10 +78,6 @@ def save_project(analysis: Analysis, path: Path, progress: Progress = quietly) -
         f"The data are larger than {size_in_words(LARGEST_EMBEDDED)}, so the project refers to "
         f"{project.dataset.name} and does not contain it. Keep the two together."
     )
-
-
-def _fields(value: Any) -> dict[str, Any]:
-    return {field.name: getattr(value, field.name) for field in fields(value)}
 
 
 class _Writer:
@@ -121,7 +118,7 @@ class _Writer:
             "shape": data.values.shape,
             "sample_names": names(data.sample_names),
             "variable_names": names(data.variable_names),
-            "annotations": [*map(_fields, data.annotations)],
+            "annotations": [*map(entries_of, data.annotations)],
             "test": self.dataset(data.test),
             "notes": [*map(asdict, data.notes)],
             "source": self.relative(data.source),
@@ -147,8 +144,8 @@ def open_project(path: Path, progress: Progress = quietly, source: Path | None =
         )
         project = Project(
             dataset,
-            _value(Settings, document["settings"]),
-            _value(View, document["view"]),
+            value_from(Settings, document["settings"]),
+            value_from(View, document["view"]),
             new,
             test,
         )
@@ -161,12 +158,12 @@ def read_recipe(path: Path) -> tuple[ReadOptions, Settings, View, list[str]]:
     """What can be applied to other data, with the excluded variables by name."""
     with explaining(path):
         document = _document(path, None)
-        settings, data = _value(Settings, document["settings"]), document["data"]
+        settings, data = value_from(Settings, document["settings"]), document["data"]
         names = _names(data["variable_names"], data["shape"][1])
         return (
-            replace(_value(ReadOptions, data["options"]), files=(), sample_sheet=None),
+            replace(value_from(ReadOptions, data["options"]), files=(), sample_sheet=None),
             replace(settings, excluded_samples=(), excluded_variables=()),
-            replace(_value(View, document["view"]), flipped=(), sample=None),
+            replace(value_from(View, document["view"]), flipped=(), sample=None),
             [names[index] for index in settings.excluded_variables],
         )
 
@@ -192,25 +189,6 @@ def _document(path: Path, progress: Progress | None) -> dict[str, Any]:
         return json.loads(text, object_hook=with_array)
 
 
-def _tuples(item: Any) -> Any:
-    if isinstance(item, dict):
-        return {key: _tuples(value) for key, value in item.items()}
-    return tuple(map(_tuples, item)) if isinstance(item, list) else item
-
-
-def _value(kind: Any, entries: dict[str, Any]) -> Any:
-    value = kind(**_tuples(entries))
-    for field in fields(kind):
-        usual, found = field.default, getattr(value, field.name)
-        if (
-            isinstance(usual, str | tuple | int | float)
-            and type(found) is not type(usual)
-            and not (type(usual), type(found)) == (float, int)
-        ):
-            raise ValueError(f"'{field.name}' is {found!r}")
-    return value
-
-
 def _names(entry: Any, count: int) -> Any:
     if isinstance(entry, dict):
         return Numbered(count, str(entry["numbered"]))
@@ -230,7 +208,7 @@ def _dataset(
             else None
         )
 
-    options, source = _value(ReadOptions, entry["options"]), located or beside(entry["source"])
+    options, source = value_from(ReadOptions, entry["options"]), located or beside(entry["source"])
     values, as_read = entry["values"], tuple[int, ...]()
     if values is None:
         if not source or not source.exists():
@@ -250,7 +228,7 @@ def _dataset(
         ).values
         as_read = stamp(source)
     n, p = entry["shape"]
-    annotations = tuple(Annotation(**_tuples(a)) for a in entry["annotations"])
+    annotations = tuple(value_from(Annotation, a) for a in entry["annotations"])
     sheet = beside(options.sample_sheet)
     dataset = Dataset(
         values,
@@ -258,12 +236,12 @@ def _dataset(
         _names(entry["variable_names"], p),
         annotations,
         test=entry["test"] and _dataset(entry["test"], folder, progress),
-        notes=tuple(_value(Note, note) for note in entry["notes"]),
+        notes=tuple(value_from(Note, note) for note in entry["notes"]),
         source=source,
         checksum=entry["checksum"],
         stamp=as_read,
         options=replace(options, sample_sheet=str(sheet) if sheet else None),
-        **{key: _tuples(entry[key]) for key in _AS_THEY_ARE},
+        **{key: as_tuples(entry[key]) for key in _AS_THEY_ARE},
     )
     consistent = (
         values.shape == (n, p)
@@ -287,10 +265,10 @@ def _result(fit: dict[str, Any], project: Project, progress: Progress) -> Result
         fit["rows"],
         fit["columns"],
     )
-    filler = fit["filler"] and Filler(**fit["filler"])
+    filler = fit["filler"] and value_from(Filler, fit["filler"])
     preparation = Preparation(settings, fit["offset"], fit["level"], filler, fit["filter"])
     prepared = preparation.apply_to_all(subset(dataset.values, rows, columns), progress)
-    notes = tuple(_value(Note, note) for note in fit["notes"])
+    notes = tuple(value_from(Note, note) for note in fit["notes"])
     return Result(
         dataset,
         settings,
@@ -298,7 +276,7 @@ def _result(fit: dict[str, Any], project: Project, progress: Progress) -> Result
         columns,
         preparation,
         prepared,
-        Model(**fit["model"]),
+        value_from(Model, fit["model"]),
         fit["scale"],
         fit["missing"],
         fit["filled"],

@@ -106,7 +106,7 @@ class ScoresPanel(FigurePanel):
         if axes[1 - which] == value - 1:  # asking for the other axis's component swaps them
             axes[1 - which] = axes[which]
         axes[which] = value - 1
-        self.workspace.look("plotted components", True, axes=tuple(axes))
+        self.workspace.look("plotted components", True, axes=(axes[0], axes[1]))
 
     def _colour_by(self, typed: str) -> None:
         dataset = self.workspace.current.dataset

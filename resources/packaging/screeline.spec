@@ -21,10 +21,11 @@ datas.append(("THIRD-PARTY-NOTICES.txt", contents.write_notices(work, binaries),
 archive = PYZ(found.pure)
 windows = sys.platform == "win32"
 extras = {"icon": contents.write_icon(work), "version": contents.version_record()} if windows else {}
+utf8 = [("X utf8=1", None, "OPTION")]  # or paths would depend on the locale, unlike Qt's
 # Windows needs one program without a console for the window, and one with it for batch runs.
 consoles = {"screeline": False, "screeline-console": True} if windows else {"screeline": True}
 programs = [
-    EXE(archive, found.scripts, [], exclude_binaries=True, name=name, console=console, **extras)
+    EXE(archive, found.scripts, utf8, exclude_binaries=True, name=name, console=console, **extras)
     for name, console in consoles.items()
 ]
 COLLECT(*programs, binaries, datas, name="screeline")

@@ -97,9 +97,11 @@ def test_pickles(path, data):
     content = bytearray(
         pickle.dumps({"x": np.arange(12.0).reshape(4, 3) ** 2, "y": [0, 1, 0, 1]}, 3)
     )
-    content[data.draw(st.integers(2, len(content) - 1))] = data.draw(st.integers(0, 255))
+    # CPython itself complains on stderr about a cut-short BYTEARRAY8, which is byte 0x96.
+    byte = data.draw(st.integers(0, 255).filter(lambda byte: byte != 0x96))
+    content[data.draw(st.integers(2, len(content) - 1))] = byte
     path.write_bytes(content)
-    assert "Traceback" not in outcome(path)
+    assert outcome(path)[:6] in ("", "input:", "PCA ne", "Every ", "Sample", "Some v")
 
 
 @given(st.data())

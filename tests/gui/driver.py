@@ -44,13 +44,9 @@ class Driver:
     def drop(self, *paths, wait=True):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        for kind, place in (
-            (QDragEnterEvent, QPointF(99, 99).toPoint()),
-            (QDropEvent, QPointF(99, 99)),
-        ):
-            QApplication.sendEvent(
-                self.window, kind(place, Qt.DropAction.CopyAction, data, LEFT, PLAIN)
-            )
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(QPointF(99, 99), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+            QApplication.sendEvent(self.window, event)
         self.settle() if wait else QApplication.processEvents()
 
     def tab(self, name):

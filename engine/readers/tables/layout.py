@@ -64,6 +64,10 @@ def find_layout(cells: Cells, decimal: str, header_row: int | None) -> Layout:
     shifted = len(headings) == width - 1 and _has_row_names(head, rows, width)
     headings = [""] * shifted + headings
     width = max(width, len(headings))
+    if not head.numeric[:width].any():
+        raise DataError(
+            "No column holds mostly numbers. Check the separator in the import options."
+        )
     start = header + 1 if header is not None else _start_without_header(head, top, rows[0], width)
     numeric = np.pad(head.numeric, (0, width))[:width]
     return Layout(header, start, headings + [""] * (width - len(headings)), numeric, shifted)

@@ -1,0 +1,65 @@
+"""Time and allocated memory at a usual size, and at ten times the rows or the columns."""
+
+import tracemalloc
+
+import numpy as np
+import polars as pl
+
+from engine import Dataset, Settings, analyse, read
+from engine.errors import quietly
+from engine.measures.accuracy import accuracy
+from engine.measures.outliers import outliers
+from engine.measures.retention import parallel_analysis
+from engine.output.export import write_tables
+from engine.output.project_file import save_project
+from engine.project import Analysis, Project, View
+from gui.figures.listings import data_listing
+
+from .timing import best, decaying, spelled
+
+COLUMNS = ("Feature", "2,000 × 100", "10× rows: time, memory", "10× columns: time, memory")
+
+
+def features(n, p, folder):
+    x = decaying(n, p)
+    dataset = Dataset.from_array(x, np.arange(n) % 4)
+    gappy = Dataset.from_array(np.where(np.random.default_rng(0).random(x.shape) < 0.05, np.nan, x))
+    analysis = Analysis.of(Project(dataset, view=View(k=5)))
+    result = analysis.result
+    pl.DataFrame(x.round(4)).write_csv(folder / "x.csv")
+    write_tables(analysis, ["completed"], "xlsx", folder / "x.xlsx", quietly)
+    return {
+        "Read CSV": lambda: read(folder / "x.csv"),
+        "Read .xlsx": lambda: read(folder / "x.xlsx"),
+        "Fit": lambda: analyse(dataset),
+        "Fill gaps and fit": lambda: analyse(gappy, Settings(max_components=5)),
+        "Parallel analysis": lambda: parallel_analysis(result),
+        "Robust outliers": lambda: outliers(result.only(result.rows), 5),
+        "Accuracy": lambda: accuracy(result.only(result.rows)),
+        "Data table: search and sort": lambda: data_listing(analysis, quietly).arranged(
+            "1", 5, False, None, quietly
+        ),
+        "Export the rebuilt data": lambda: write_tables(
+            analysis, ["rebuilt"], "csv", folder, quietly
+        ),
+        "Save the project": lambda: save_project(analysis, folder / "x.screeline"),
+    }
+
+
+def cost(work):
+    time = best(work, repeats=2)[0]
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return np.array([time, peak])
+
+
+def rows(folder):
+    shapes = ((2000, 100), (20_000, 100), (2000, 1000))
+    usual, *larger = (
+        {name: cost(work) for name, work in features(*shape, folder).items()} for shape in shapes
+    )
+    for name, (time, peak) in usual.items():
+        factors = ("{:.1f}×, {:.1f}×".format(*costs[name] / usual[name]) for costs in larger)
+        yield name, f"{spelled(time)}, {peak / 1e6:.1f} MB", *factors
