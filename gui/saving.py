@@ -23,7 +23,8 @@ from .forms.figure_export import FigureDialog, page_of
 from .forms.table_export import TablesDialog
 from .panels.figure_panel import FigurePanel
 from .places import remember
-from .plotting.export import PAGE_WIDE, as_image, encoded
+from .plotting.export import PAGE_WIDE, Page, as_image, encoded
+from .plotting.marks import Figure
 from .worker import Worker
 from .workspace import Workspace
 
@@ -200,20 +201,23 @@ class Exports(QObject):
         ):
             return
 
-        def built(figures: dict[str, Any]) -> None:
-            pages = publishing.report_pages(figures)
+        def write(pages: dict[str, Page], draft: Path, progress: Progress) -> None:
+            draft.write_bytes(publishing.REPORTS[form](analysis, pages, progress))
 
-            def write(draft: Path, progress: Progress) -> None:
-                html = publishing.report(analysis, pages, progress)
-                draft.write_bytes(
-                    publishing.as_pdf(html, progress) if form == "pdf" else html.encode()
-                )
-
-            self._write_file(path, write)
+        def lay_out(figures: dict[str, Figure], pages: dict[str, Page]) -> None:
+            """On this thread, so one figure at a time, with the window running in between."""
+            if not figures:
+                return self._write_file(path, partial(write, pages))
+            name = next(iter(figures))
+            pages |= publishing.report_pages({name: figures.pop(name)})
+            self._run(lambda _: figures, partial(lay_out, pages=pages))
 
         # The accuracy curve can take long, so it is included if the user has had it worked out.
         with_accuracy = analysis.result.remember.knows("accuracy")
-        self._run(partial(publishing.standard_figures, analysis, with_accuracy), built)
+        self._run(
+            partial(publishing.standard_figures, analysis, with_accuracy),
+            partial(lay_out, pages={}),
+        )
 
     def copy_methods(self) -> None:
         QApplication.clipboard().setText(methods_paragraph(self.workspace.current))

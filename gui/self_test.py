@@ -111,15 +111,9 @@ def _project(folder: Path) -> None:
 
 def _report() -> None:
     analysis = _sample("Iris")
-    html = publishing.report(
-        analysis,
-        publishing.report_pages(publishing.standard_figures(analysis, False, quietly)),
-        quietly,
-    )
-    _expect(
-        "72.96%" in html and publishing.as_pdf(html, quietly).startswith(b"%PDF"),
-        "it is incomplete",
-    )
+    pages = publishing.report_pages(publishing.standard_figures(analysis, False, quietly))
+    html, pdf = (make(analysis, pages, quietly) for make in publishing.REPORTS.values())
+    _expect(b"72.96%" in html and pdf.startswith(b"%PDF"), "it is incomplete")
 
 
 def _outcomes() -> Iterator[tuple[bool, str]]:

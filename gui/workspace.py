@@ -106,8 +106,13 @@ class Workspace(QObject):
             self._show(analysis)
             opened()
 
+        def stopped(error: Exception) -> None:
+            self.settled.emit()
+            failed(error)
+
         self._give_up()
-        self.worker.submit(work, done, failed)
+        self.worker.submit(work, done, stopped)
+        self.settled.emit()
 
     def edit(self, text: str, change: Change, settings: Settings | None = None) -> None:
         """A change that needs fitting. It enters the history only once it has worked."""
@@ -176,6 +181,7 @@ class Workspace(QObject):
             self._show(analysis)
 
         self.worker.submit(work, done, self._stopped)
+        self.settled.emit()
 
     def _give_up(self) -> None:
         self.worker.drop()

@@ -14,6 +14,7 @@ class Model:
     components: np.ndarray  # unit eigenvectors, one a row
     solver: str
     complete: bool  # whether these are all the components that have any variance
+    scores: np.ndarray | None = None  # of the fitted samples, where the solver had them anyway
 
     @property
     def total_variance(self) -> float:

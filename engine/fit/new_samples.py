@@ -47,6 +47,7 @@ def project_rows(result: Result, dataset: Dataset, rows: np.ndarray, progress: P
         prepared=prepared,
         missing=int(gaps.sum()),
         filled=filled,
+        fitted=False,
         fit_notes=tuple(notes),
         remember=Memo(),
     )

@@ -34,6 +34,7 @@ class Result:
     missing: int = 0  # cells, counted before anything was left out
     filled: int = 0
     fit_notes: tuple[Note, ...] = ()
+    fitted: bool = True  # these are the very samples that the model was fitted to
     flipped: tuple[int, ...] = ()  # components shown with the opposite of the standard sign
     remember: Memo = field(default_factory=Memo, repr=False)  # holds nothing that has a sign
 
@@ -89,7 +90,7 @@ class Result:
     def only(self, rows: np.ndarray) -> "Result":
         """The same model, holding just these of its rows."""
         prepared = self.prepared[np.searchsorted(self.rows, rows)]
-        return replace(self, rows=rows, prepared=prepared, remember=Memo())
+        return replace(self, rows=rows, prepared=prepared, fitted=False, remember=Memo())
 
     def components_for(self, share: float) -> int:
         """The fewest components that keep this share of the variance, or all there are."""
@@ -105,17 +106,19 @@ class Result:
         return self.model.components[which] * self.signs[which, None]
 
     def scores(self, k: int | None = None, progress: Progress = quietly) -> np.ndarray:
-        return self._project(self.loadings(slice(k)), progress)
+        return self._project(slice(k), progress)
 
     def scores_of(self, samples: np.ndarray, k: int, progress: Progress = quietly) -> np.ndarray:
         some = samples if len(samples) < len(self.rows) else None
-        return self._project(self.loadings(slice(k)), progress, some)
+        return self._project(slice(k), progress, some)
 
     def score(self, index: int, progress: Progress = quietly) -> np.ndarray:
         """Every sample's score on one component."""
         start = index - index % LEADING
-        vectors = self.model.components[start : start + LEADING]
-        batch = self.remember(("scores", start), lambda: self._project(vectors, progress), progress)
+        which, unflipped = slice(start, start + LEADING), self.with_flips(())
+        batch = self.remember(
+            ("scores", start), lambda: unflipped._project(which, progress), progress
+        )
         return batch[:, index - start] * self.signs[index]
 
     def standardised(self, samples: Positions) -> np.ndarray:
@@ -151,9 +154,12 @@ class Result:
         return full
 
     def _project(
-        self, vectors: np.ndarray, progress: Progress, some: np.ndarray | None = None
+        self, which: slice, progress: Progress, some: np.ndarray | None = None
     ) -> np.ndarray:
         x, model = self.prepared, self.model
+        if self.fitted and model.scores is not None:
+            return model.scores[slice(None) if some is None else some, which] * self.signs[which]
+        vectors = self.loadings(which) if self.flipped else model.components[which]
         n, p = len(x if some is None else some), x.shape[1]
         weighted = (vectors * model.weights).T
         quick, offset = (

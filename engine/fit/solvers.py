@@ -101,7 +101,9 @@ def by_gram(x: Matrix, scaling: Scaling, most: int | None, progress: Progress) -
         gram = (gram - middle - middle[:, None] + middle.mean()) * moments.weights.max() ** 2
     affordable = max(int(memory.available() / 3 / (8 * p)), 2)
     eigenvalues, vectors = _eigen(gram / (n - 1), n - 1, min(most or n, affordable))
-    return _model(moments, eigenvalues, _from_samples(x, moments, vectors, progress), "gram")
+    components = _from_samples(x, moments, vectors, progress)
+    scores = vectors * np.sqrt((n - 1) * eigenvalues[: len(components)])
+    return _model(moments, eigenvalues, components, "gram", scores=scores)
 
 
 def by_krylov(x: Matrix, scaling: Scaling, count: int, progress: Progress) -> Model | None:
@@ -273,6 +275,7 @@ def _model(
     components: np.ndarray,
     solver: str,
     exhausted: bool = True,
+    scores: np.ndarray | None = None,
 ) -> Model:
     # Far from the origin, the rounding of the values themselves would pass for a component.
     grain = 4 * EPSILON * np.abs(moments.mean * moments.weights)
@@ -281,10 +284,21 @@ def _model(
         if eigenvalues[last] > np.square(components[last] * grain).sum():
             break
         eigenvalues, components = eigenvalues[:last], components[:last]
-    for component in components:
+    signs = np.ones(len(components))
+    for index, component in enumerate(components):
         # The largest entry is made positive; of entries equal but for rounding, the first.
-        size = np.abs(component)
-        if component[(size >= size.max() * (1 - 1e-10)).argmax()] < 0:
+        high, low = component.argmax(), component.argmin()
+        tied = abs(component[high] + component[low]) < 1e-10 * component[high]
+        if low < high if tied else -component[low] > component[high]:
             np.subtract(0, component, out=component)
-    complete = exhausted and len(components) == len(eigenvalues)
-    return Model(*moments, eigenvalues[: len(components)], components, solver, complete)
+            signs[index] = -1
+    count = len(components)
+    scores = None if scores is None else scores[:, :count] * signs
+    return Model(
+        *moments,
+        eigenvalues[:count],
+        components,
+        solver,
+        exhausted and count == len(eigenvalues),
+        scores,
+    )

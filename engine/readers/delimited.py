@@ -16,16 +16,16 @@ from ..blocks import in_parallel
 from ..dataset import Note
 from ..errors import Ambiguous, DataError, Progress, quietly
 from ..options import SEPARATORS, ReadOptions
+from .regular_text import SHORTCUTS
 from .source import first_bytes, opened
 from .tables.cells import Cells, find_decimal, parse_numbers
-from .tables.grid import Block, Sheet, block_from_cells, block_from_frame
+from .tables.grid import Block, Sheet, block_from_cells
 
 USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the strictest first
 NOT_A_TABLE = "It holds binary data of a kind that Screeline does not read. Export it as CSV."
 HEAD_LINES = 1000
-FIRST_CHUNK, CHUNK = 2**18, 2**22
+FIRST_CHUNK, CHUNK = 2**17, 2**22
 ALIGNED = "  "  # columns set apart by two or more spaces, whose cells may hold single ones
-MOST_TYPED_COLUMNS = 5000  # beyond this Polars spends longer on the columns than on the cells
 
 
 def open_sheet(path: Path, options: ReadOptions) -> Sheet:
@@ -34,7 +34,9 @@ def open_sheet(path: Path, options: ReadOptions) -> Sheet:
     with closing(_chunks(path, encoding, FIRST_CHUNK, quietly)) as chunks:
         for chunk in chunks:
             text += chunk
-            if text.count("\n") >= (12 if len(text) > 4 * FIRST_CHUNK else HEAD_LINES):
+            # Enough for a long preamble, without reading much of a very wide table twice.
+            enough = 12 if len(text) > 2**20 else 120 if len(text) > 2**17 else HEAD_LINES
+            if text.count("\n") >= enough:
                 break
     if text.count("\0") > len(text) / 100:
         raise DataError(NOT_A_TABLE)
@@ -149,41 +151,17 @@ def _blocks(
     verbatim: list[int],
     progress: Progress,
 ) -> Iterator[Block]:
-    # Most long files are regular, and then Polars can parse straight into numbers.
-    regular = (
-        width <= MOST_TYPED_COLUMNS and separator in ("\t", ";", "|", ",") and separator != decimal
+    # Most long files are regular. A shortcut that declines one chunk is not offered the next.
+    shortcuts = (
+        list(SHORTCUTS) if separator in ("\t", ";", "|", ",") and separator != decimal else []
     )
-    kinds: list[type[pl.DataType]] = [pl.UInt8, pl.Float64] if regular else []
-
-    def typed(text: str, kind: type[pl.DataType]) -> Block | None:
-        schema = {str(i): pl.String if i in verbatim else kind for i in range(width)}
-        try:
-            frame = pl.read_csv(
-                text.encode(),
-                has_header=False,
-                separator=separator,
-                schema=schema,
-                decimal_comma=decimal == ",",
-            )
-        except pl.exceptions.PolarsError:
-            return None
-        found = block_from_frame(frame, decimal, verbatim)
-        # Gaps, short lines and points that may group thousands all need the closer look.
-        gaps = (
-            found.numbers.dtype.kind == "f"
-            and not np.isfinite(np.delete(found.numbers, verbatim, 1)).all()
-        )
-        unusual = (
-            gaps or frame.to_series(width - 1).null_count() or (decimal == "," and "." in text)
-        )
-        return None if unusual else found
 
     def block(numbered: tuple[int, str]) -> Block:
         index, text = numbered
-        for kind in list(kinds) if index else ():
-            if found := typed(text, kind):
+        for shortcut in list(shortcuts) if index else ():
+            if found := shortcut(text.encode(), separator, decimal, width, verbatim):
                 return found
-            kinds[:] = [other for other in kinds if other != kind]
+            shortcuts[:] = [other for other in shortcuts if other is not shortcut]
         return block_from_cells(split(text, separator), decimal, width, verbatim)
 
     return in_parallel(block, enumerate(_chunks(path, encoding, CHUNK, progress)))

@@ -47,7 +47,7 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
         names = listed([file.name for file in skipped])
         broken = any(file.suffix.lower() in IMAGE_SUFFIXES for file in skipped)
         notes.append(Note(f"{counted(len(skipped), 'other file')} skipped: {names}.", broken))
-    folders = Annotation.from_text("folder", [_name(f.parent, path).strip(".") for f in used])
+    folders = Annotation.from_text("folder", [_name(f.parent, path) for f in used])
     classes = (folders,) if len(folders.levels or ()) > 1 else ()
     return replace(
         dataset,
@@ -59,7 +59,7 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
 
 
 def _name(path: Path, folder: Path) -> str:
-    return printable(path.relative_to(folder).as_posix())
+    return printable("/".join(path.parts[len(folder.parts) :]))
 
 
 def _images(folder: Path, files: list[Path], options: ReadOptions, progress: Progress) -> Dataset:

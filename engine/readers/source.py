@@ -3,6 +3,7 @@
 import hashlib
 import io
 import math
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from ..phrases import natural_order
 TIFF_SIGNATURE = rb"II[*+]\0|MM\0[*+]"
 IMAGE_SIGNATURE = rb"\x89PNG|\xff\xd8\xff|BM.{4}\0{4}|GIF8[79]a|P[2356]\s+(#.*?\n\s*)*\d+\s+\d+\s"
 PIECE = 2**22
+HIDDEN = (".", "__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 def is_gzipped(path: Path) -> bool:
@@ -89,9 +91,12 @@ def most_bytes(path: Path) -> int:
 
 def visible_files(folder: Path) -> list[Path]:
     """Every file below a folder in natural order, without the ones that systems hide."""
-    found = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    shown = [p for p in found if not any(part.startswith((".", "__MACOSX")) for part in p.parts)]
-    return [folder / p for p in sorted(shown, key=lambda p: [*map(natural_order, p.parts)])]
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted((n for n in folders if not n.startswith(HIDDEN)), key=natural_order)
+        shown = sorted((n for n in names if not n.startswith(HIDDEN)), key=natural_order)
+        found += map(Path(parent).joinpath, shown)
+    return [path for path in found if path.is_file()]
 
 
 def stamp(path: Path) -> tuple[int, ...]:

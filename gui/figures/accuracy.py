@@ -82,4 +82,4 @@ def confusion(
         grip="cell",
     )
     right = f"{counts.trace() / counts.sum():.1%} correct with k = {min(analysis.k, found.most)}."
-    return Figure([[chart]], f"{right} Click a cell to select its samples.")
+    return Figure([[chart]], right, hint="Click a cell to select its samples.")

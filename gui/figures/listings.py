@@ -27,6 +27,7 @@ class Listing:
     groups: Sequence[tuple[Sequence[str], np.ndarray]] = ()  # levels and codes, also searched
     text_columns: frozenset[int] = frozenset({0})
     caption: str = ""
+    hint: str = ""
 
     def arranged(
         self,

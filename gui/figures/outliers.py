@@ -77,7 +77,7 @@ def outlier_map(analysis: Analysis, progress: Progress = quietly) -> Figure:
         _root_axis(f"{kind}Q: distance from the components", top_q),
         legend=with_guests(style.legend, [("New", "warm")] * bool(analysis.new)),
     )
-    return Figure([[chart]], caption)
+    return Figure([[chart]], caption, hint="Nothing is removed unless you exclude it.")
 
 
 def _verdict(result: Result, flagged: np.ndarray, robust: bool, k: int) -> str:
@@ -96,10 +96,7 @@ def _verdict(result: Result, flagged: np.ndarray, robust: bool, k: int) -> str:
         if len(flagged) > max(0.2 * len(result.rows), 10)
         else ""
     )
-    return (
-        f"The {fit} flags {len(flagged):,} of {len(result.rows):,}{names}. About {level}.{many} "
-        "Nothing is removed unless you exclude it."
-    )
+    return f"The {fit} flags {len(flagged):,} of {len(result.rows):,}{names}. About {level}.{many}"
 
 
 def why_odd(analysis: Analysis, progress: Progress = quietly, new_row: int | None = None) -> Figure:

@@ -244,7 +244,7 @@ def pairs(analysis: Analysis, progress: Progress = quietly) -> Figure:
         return Chart(marks, x, y, zoom="", action=("axes", (across, up)))
 
     rows = [[cell(across, up) for across in range(count - 1)] for up in range(1, count)]
-    return Figure(rows, "Click a pair to use it in the other plots.", aligned=True)
+    return Figure(rows, hint="Click a pair to use it in the other plots.", aligned=True)
 
 
 def associations(analysis: Analysis, progress: Progress = quietly) -> Figure:

@@ -144,8 +144,8 @@ class Panel(QFrame):
             self.drawn = analysis
             self._stack.setCurrentIndex(1)
             self.present(content)
-            self.caption.setText(content.caption)
-            self.caption.setVisible(bool(content.caption))
+            self.caption.setText(text := f"{content.caption} {content.hint}".strip())
+            self.caption.setVisible(bool(text))
             self.presented.emit()
 
         self.worker.submit(self.work(analysis), done, self._stopped, interrupt)

@@ -44,6 +44,7 @@ class ScreePanel(FigurePanel):
         # The other panels get the processor first.
         self._later = QTimer(self, singleShot=True, interval=200)
         self._later.timeout.connect(self._find_rules)
+        workspace.settled.connect(self._give_way)
 
     def sync(self, analysis: Analysis) -> None:
         self.log.setChecked(analysis.view.log_scree)
@@ -58,6 +59,14 @@ class ScreePanel(FigurePanel):
 
     def work(self, analysis: Analysis) -> Work:
         return partial(scree, analysis, rules=self.rules if analysis.view.rules_of_thumb else None)
+
+    def _give_way(self) -> None:
+        """A fit gets the processor; if it comes to nothing, the rules are taken up again."""
+        if self.workspace.worker.busy:
+            self._later.stop()
+            self._background.drop()
+        elif not self.rules and self._ruled:
+            self._later.start()
 
     def _find_rules(self) -> None:
         def done(rules: dict[str, int]) -> None:

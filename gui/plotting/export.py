@@ -22,6 +22,7 @@ from .theme import LIGHT, SMALL_TEXT, TEXT
 
 FORMATS = {"pdf": "PDF (vector)", "svg": "SVG (vector)", "png": "PNG", "tiff": "TIFF"}
 MOST_PIXELS = 120e6
+MOST_EMBEDDED_PIXELS = 1.5e6  # Qt packs an image into a PDF or SVG without letting the window run
 MARGIN, TITLE_HEIGHT = 5, 22
 
 
@@ -94,14 +95,17 @@ def lay_out(figure: Figure, paper: Paper, on_screen: Canvas | None = None) -> Pa
     return Page(paper, figure.title, charts)
 
 
-def _paint(painter: QPainter, page: Page, dots_an_inch: float) -> None:
+def paint_page(painter: QPainter, page: Page, dots_an_inch: float) -> None:
+    vector = not isinstance(painter.device(), QImage)
     whole = QRectF(QPointF(), page.paper.size(page.paper.units_an_inch))
     painter.scale(*[dots_an_inch / page.paper.units_an_inch] * 2)
     painter.fillRect(whole, "white")
     for corner, chart, frame, axes in page.charts:
         painter.save()
         painter.translate(corner)
-        paint_chart(painter, chart, replace(frame, hotspots=[], taken=[]))
+        finest = (MOST_EMBEDDED_PIXELS / (frame.inner.width() * frame.inner.height())) ** 0.5
+        density = min(frame.density, finest) if vector else frame.density
+        paint_chart(painter, chart, replace(frame, density=density, hotspots=[], taken=[]))
         for offset, strokes in axes:
             painter.translate(offset)
             paint_axis(painter, strokes, LIGHT)
@@ -116,7 +120,7 @@ def as_image(page: Page) -> QImage:
     image = QImage(size, QImage.Format.Format_RGBX8888)
     image.fill("white")
     with QPainter(image) as painter:
-        _paint(painter, page, dpi)
+        paint_page(painter, page, dpi)
     image.setDotsPerMeterX(round(dpi / 0.0254))
     image.setDotsPerMeterY(round(dpi / 0.0254))
     return image
@@ -157,5 +161,5 @@ def encoded(page: Page, form: str) -> bytes:
     device.setResolution(254)  # ten dots a millimetre
     with QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        _paint(painter, page, 254)
+        paint_page(painter, page, 254)
     return bytes(buffer.data().data())

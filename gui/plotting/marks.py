@@ -160,6 +160,7 @@ class Figure:
     caption: str = ""
     heights: Sequence[float] = field(default_factory=tuple)
     title: str = ""
+    hint: str = ""  # what can be done with it in the window
     aligned: bool = False  # the plotting areas line up, whatever their labels need
 
     @property

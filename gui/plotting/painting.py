@@ -62,10 +62,15 @@ def _line(painter: QPainter, line: Line, frame: Frame) -> None:
         x, y = _envelope(x, y, frame.inner, columns)
     painter.setBrush(frame.colour(line.colour, 0.08) if line.filled else Qt.BrushStyle.NoBrush)
     pen = frame.pen(line.colour, line.width, line.dashed)
-    if np.nansum(np.abs(np.diff(y))) > 4000 and not frame.for_print:
-        pen.setWidthF(0.99 / frame.density)  # a wider pen is a hundred times slower on a noisy line
+    # Stroking a long, noisy line with a wide pen takes seconds: use a thin pen, or short pieces.
+    noisy = not line.filled and np.nansum(np.abs(np.diff(y))) > 4000
+    if noisy:
+        pen.setWidthF(0.6 if frame.for_print else 0.99 / frame.density)
     painter.setPen(pen)
-    painter.drawPath(pg.arrayToQPath(x, y, connect="finite"))
+    step = 40 if noisy and frame.for_print else len(x)
+    for start in range(0, len(x) - 1, step):
+        piece = slice(start, start + step + 1)
+        painter.drawPath(pg.arrayToQPath(x[piece], y[piece], connect="finite"))
 
 
 def _envelope(

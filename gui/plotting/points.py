@@ -143,14 +143,16 @@ def _cloud(points: Points, chosen: np.ndarray | None, frame: Frame, count: int) 
     cells = cells.reshape(height + 2, width + 2)[1:-1, 1:-1]
     crowding = count / (frame.inner.width() * frame.inner.height())
     radius = float(np.interp(np.log10(crowding), (-1.7, -0.5, 0.6), (2, 1.3, 0.9))) * frame.density
-    core = _spread(cells, radius - 0.5)
-    rim = core == 0
-    cells = np.where(rim, _spread(cells, radius + 0.2), core)
+    # One table holds every look: by colour, by whether it is a dot's soft rim, and by selection.
     shades = np.array([frame.colour(name).rgb() & 0xFFFFFF for name in points.palette], np.uint32)
-    alpha = np.where(rim, np.uint32(110), np.uint32(225)) * (cells > 0)
-    if chosen is not None:
-        alpha = np.where(cells >> 31, alpha + 30, alpha // 6)
-    pixels = shades.take(cells & (2**COLOUR_BITS - 1)) | alpha << 24
+    alphas = np.array([225, 110] if chosen is None else [38, 18, 255, 140], np.uint32)
+    core, looks = _spread(cells, radius - 0.5), (alphas[:, None] << 24 | shades).ravel()
+    rim, pixels = core == 0, _spread(cells, radius + 0.2)
+    covered = np.flatnonzero(pixels)
+    rim = rim.take(covered)
+    keys = np.where(rim, pixels.take(covered), core.take(covered))
+    look = (keys >> 31 << 1 | rim) * np.uint32(len(shades)) + (keys & (2**COLOUR_BITS - 1))
+    pixels.ravel()[covered] = looks.take(look)
     return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32).copy()
 
 

@@ -1,6 +1,7 @@
 """Frames and stalls in the real window."""
 
 import os
+import sys
 import time
 from contextlib import contextmanager
 
@@ -50,7 +51,7 @@ def panning(app, name):
     import pyqtgraph as pg
 
     canvas, points = app.panel("Scores").canvas, app.points("Scores")
-    stock, brushes = pg.PlotWidget(), [pg.mkBrush(colour) for colour in points.palette]
+    stock, brushes = pg.PlotWidget(), [pg.mkBrush(colour) for colour in points.palette[:10]]
     stock.addItem(
         pg.ScatterPlotItem(
             points.x, points.y, brush=[brushes[c] for c in points.colours], pen=None, size=3
@@ -159,6 +160,7 @@ def rows(folder):
     np.save(wide := folder / "wide.npy", decaying(200, 60_000))
     table = mnist_csv(folder)
     prepare_process()
+    sys.excepthook = sys.__excepthook__
     app, pulse = Driver(), Pulse()
     app.settle()
     yield from tour(

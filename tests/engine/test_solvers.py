@@ -52,6 +52,9 @@ def test_every_exact_solver_agrees_with_a_full_svd(solver, scale, shape, kind):
     assert_allclose(model.eigenvalues, right.explained_variance_[:count], rtol=1e-9)
     assert_allclose(model.components[:3], right.components_[:3], atol=1e-8)
     assert_allclose(model.total_variance, right.explained_variance_.sum(), rtol=1e-11)
+    if model.scores is not None:
+        projected = model.standardise(x) @ model.components.T
+        assert_allclose(model.scores, projected, atol=1e-6 * projected.std())
 
 
 def test_bytes_stay_exact_over_many_blocks():

@@ -17,6 +17,7 @@ from engine import DataError, ReadOptions, read
 from engine.errors import Ambiguous
 from engine.readers import delimited
 from engine.readers.preview import preview
+from engine.readers.regular_text import bytes_only
 
 from ..helpers import low_rank, said, write_table
 
@@ -327,6 +328,27 @@ def test_a_long_file_whose_cells_change_far_down(tmp_path, monkeypatch, late):
     del rows[2800][3]
     with pytest.raises(DataError, match="Line 2802 has 3 cells"):
         read(write_table(tmp_path / "long.csv", ["name", "a", "b", "c"], rows))
+
+
+@given(
+    st.lists(
+        st.lists(
+            st.sampled_from(
+                ["0", "7", "10", "99", "100", "199", "255"] * 9
+                + ["256", "300", "1000", "07", "", "1.5", "-1", "x"]
+            ),
+            min_size=2,
+            max_size=3,
+        ),
+        min_size=1,
+        max_size=5,
+    ),
+    st.sampled_from(["", "\n"]),
+)
+def test_the_shortcut_for_pixels_is_right_or_declines(rows, end):
+    block = bytes_only(("\n".join(map(",".join, rows)) + end).encode(), ",", ".", len(rows[0]), [0])
+    plain = all(len(row) == len(rows[0]) and set(row) <= set(map(str, range(256))) for row in rows)
+    assert block.numbers.astype(str).tolist() == rows if plain else block is None
 
 
 @pytest.mark.parametrize(

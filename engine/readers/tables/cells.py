@@ -33,7 +33,9 @@ def _either_way(mark: str) -> str:
 
 def _cast(texts: pl.Series, decimal: str) -> pl.Series:
     if decimal == ",":
-        texts = texts.str.replace(".", "!", literal=True).str.replace(",", ".", literal=True)
+        if texts.str.contains(".", literal=True).any():
+            texts = texts.str.replace(".", "!", literal=True)
+        texts = texts.str.replace(",", ".", literal=True)
     return texts.cast(pl.Float64, strict=False)
 
 
@@ -60,13 +62,14 @@ def parse_numbers(texts: pl.Series, decimal: str) -> np.ndarray:
 
 def find_decimal(cells: "Cells", separator: str | None) -> str:
     """The file's decimal mark, from the cells that make sense with only one of the two."""
-    bare = _bare(cells.texts)
+    bare = _bare(cells.texts.filter(cells.texts.str.contains_any([".", ","])))
     marked = bare.filter(bare.str.contains(r"^[+-]?[\d ]*[.,][\d.,]*\d(?:[eE][+-]?\d+)?$"))
     point, comma = (~np.isnan(parse_numbers(marked, mark)) for mark in ".,")
     votes = (point & ~comma).sum() - (comma & ~point).sum()
     if votes or not (point & comma).any():
         return "," if votes < 0 or (not len(marked) and separator == ";") else "."
     # Only cells like 1,234 are left. Counts would have smaller numbers, without a mark, among them.
+    bare = _bare(cells.texts)
     example = marked.filter(point & comma)[0]
     mark = "," if "," in example else "."
     columns = cells.columns[bare.str.contains(_either_way(mark)).to_numpy()]

@@ -14,6 +14,10 @@ from ...dataset import Note
 from ...errors import Progress
 from .cells import EMPTY, Cells, kinds_of, parse_numbers
 
+NO_WORDS = pl.DataFrame(
+    schema={"row": pl.Int64, "column": pl.Int64, "text": pl.String, "kind": pl.UInt8}
+)
+
 
 class Block(NamedTuple):
     numbers: np.ndarray  # rows × width, NaN where a cell is not a number

@@ -86,7 +86,7 @@ def _why_no_variable(values: np.ndarray, hint: str | None, first: bool) -> str:
     known = values[~np.isnan(values)]
     if hint == "date":
         return "it holds dates"
-    if (known % 1).any():
+    if (known[:99] % 1).any() or (known != np.floor(known)).any():
         return ""
     levels, steps = len(np.unique(known)), np.diff(known)
     rising = len(known) > 2 and (steps > 0).all()

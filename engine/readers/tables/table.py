@@ -1,7 +1,7 @@
 """From a sheet to a dataset: understand its rows and columns, then take the values."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -98,7 +98,7 @@ def _column_fields(grid: Grid, rows: np.ndarray, headings: list[str], names: lis
         names,
         numeric=numbers > words,
         empty=(numbers + words == 0) | (jottings & any(headings)),
-        numbers=cache(lambda index: grid.column(index, rows)),
+        numbers=lru_cache(2)(lambda index: grid.column(index, rows)),
         texts=cache(lambda index: grid.spelled("column", index, rows)),
     )
 
