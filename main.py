@@ -119,6 +119,8 @@ def run_parser() -> Parser:
         "whitened-scores": "whitened_scores.csv",
         "means-and-scales": "means_and_scales.csv",
         "variables": "variables.csv: correlations, cos² and contributions",
+        "rules-of-thumb": "rules_of_thumb.csv: how many components each rule would keep",
+        "associations": "associations.csv: which annotation each component follows",
         "npz": "results.npz",
         "images": "the eigenvector images and the first ten samples rebuilt",
         "report": "report.html and report.pdf",

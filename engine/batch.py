@@ -31,6 +31,8 @@ OPTIONAL_TABLES = (
     "whitened_scores",
     "means_and_scales",
     "variables",
+    "rules_of_thumb",
+    "associations",
 )
 
 

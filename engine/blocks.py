@@ -66,6 +66,11 @@ def spans(count: int, width: int, least: int = 1) -> list[slice]:
     return [slice(start, min(start + step, count)) for start in range(0, count, step)]
 
 
+def row_spans(count: int, width: int) -> list[slice]:
+    """For matrix products, which want a few dozen rows at a time if those are not too long."""
+    return spans(count, width, min(2**22 // width + 1, 64))
+
+
 class _SerialBlas:
     """Holds BLAS to one thread while any pool runs. The limit is process-wide, hence the count."""
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
@@ -61,12 +61,8 @@ class MainWindow(QMainWindow):
         self._closing, self._may_close = False, False
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("screeline"))
-        self.setMinimumSize(1080, 600)
-        self.resize(
-            self.screen()
-            .availableSize()
-            .boundedTo(self.size().expandedTo(self.minimumSize() * 1.45))
-        )
+        self.setMinimumSize(1040, 540)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1500, 900)))
         self._sync()
 
     def _sync(self) -> None:

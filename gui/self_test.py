@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, Qt, qInstallMessageHandler
+from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -144,7 +144,6 @@ def _outcomes() -> Iterator[tuple[bool, str]]:
 
 
 def run_in_terminal() -> int:
-    qInstallMessageHandler(lambda *_: None)  # Qt's remarks about having no screen
     results = []
     for passed, line in _outcomes():
         results.append(passed)

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 # Debian's package is named after the library and its version, except for these.
 IRREGULAR_PACKAGES = {"libglib-2.0": "libglib2.0-0", "libgthread-2.0": "libglib2.0-0"}
+# About having no screen, the locale, and the timer of a finished worker's font cache.
+HARMLESS = "This plugin does not support|Detected locale|QBasicTimer::start"
 
 
 def missing_library(error: Exception) -> DataError:
@@ -31,7 +33,7 @@ def missing_library(error: Exception) -> DataError:
 
 def application(headless: bool = False) -> "QApplication":
     try:
-        from PySide6.QtCore import QLibraryInfo
+        from PySide6.QtCore import QLibraryInfo, qInstallMessageHandler
         from PySide6.QtGui import QFontDatabase
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
@@ -42,6 +44,7 @@ def application(headless: bool = False) -> "QApplication":
         if headless:
             os.environ["QT_QPA_PLATFORM"] = "offscreen"
         _check_display(Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)))
+    qInstallMessageHandler(_qt_says)
     threading.stack_size(8 * 2**20)  # OpenBLAS overflows the default on macOS
     app = QApplication(["screeline"])
     app.setApplicationName("Screeline")
@@ -50,6 +53,11 @@ def application(headless: bool = False) -> "QApplication":
         for font in (Path(__file__).parents[1] / "fonts").glob("*.ttf"):
             QFontDatabase.addApplicationFont(str(font))
     return app
+
+
+def _qt_says(_kind: object, _place: object, message: str) -> None:
+    if sys.stderr and not re.match(HARMLESS, message):
+        print(message, file=sys.stderr)
 
 
 def _check_display(plugins: Path) -> None:

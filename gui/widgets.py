@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -26,6 +26,16 @@ from .places import RESOURCES
 
 W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | int | None  # a number is a gap, and None takes up the slack
+
+
+class _Choice(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the sidebar must not change the analysis
+
+
+class _Number(QSpinBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        super().wheelEvent(event) if self.hasFocus() else event.ignore()
 
 
 def as_tooltip(text: str) -> str:
@@ -89,7 +99,7 @@ def choice(
     letters: int = 10,
 ) -> QComboBox:
     """`chosen` hears only of what the user does."""
-    made = described(QComboBox(), name, tip)
+    made = described(_Choice(), name, tip)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setMinimumContentsLength(letters)
     made.setMaxVisibleItems(16)
@@ -137,12 +147,13 @@ def number(
     changed: Callable[[int], object] | None = None,
     prefix: str = "",
 ) -> QSpinBox:
-    made = described(QSpinBox(), name, tip)
+    made = described(_Number(), name, tip)
     made.setRange(low, high)
     made.setPrefix(prefix)
     if prefix == "PC":
         made.setFixedWidth(76)
     made.setKeyboardTracking(False)
+    made.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     if changed:
         made.valueChanged.connect(changed)
     return made

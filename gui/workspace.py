@@ -192,6 +192,9 @@ class Workspace(QObject):
 
     def _stopped(self, error: Exception) -> None:
         self._give_up()
+        self.report(error)
+
+    def report(self, error: Exception) -> None:
         if not isinstance(error, Cancelled):
             self.failed.emit(error)
 

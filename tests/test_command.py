@@ -59,7 +59,17 @@ def test_options_and_further_tables(tmp_path):
         "--scale pareto --transform log10 --variance 0.99 --exclude Proline --exclude cultivar "
         "--exclude 3 --outliers --accuracy"
     )
-    summary = run(WINE, tmp_path, *options.split(), "--project-new", WINE)
+    summary = run(
+        WINE,
+        tmp_path,
+        *options.split(),
+        "--project-new",
+        WINE,
+        "--rules-of-thumb",
+        "--associations",
+    )
+    assert read_csv(tmp_path / "rules_of_thumb.csv")[0]["rule"] == "Elbow"
+    assert float(read_csv(tmp_path / "associations.csv")[0]["PC1"]) > 0.5
     assert (summary["samples"], summary["variables"], summary["scale"]) == (177, 12, "pareto")
     k = summary["components"]
     assert sum(summary["ratios"][: k - 1]) < 0.99 <= sum(summary["ratios"][:k])

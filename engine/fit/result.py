@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..blocks import Matrix, spans, spread_out, stacked, subset
+from ..blocks import Matrix, row_spans, spread_out, stacked, subset
 from ..dataset import Dataset, Note
 from ..errors import Progress, quietly
 from .memo import Memo
@@ -175,5 +175,5 @@ class Result:
             scores -= offset
             return scores
 
-        parts = spans(n, p, least=min(2**23 // p + 1, 64))
+        parts = row_spans(n, p)
         return stacked(project, (n, len(vectors)), parts, progress, "Computing scores")

@@ -99,7 +99,7 @@ def by_gram(x: Matrix, scaling: Scaling, most: int | None, progress: Progress) -
         gram -= gram[0] + gram[:, :1] - gram[0, 0]
         middle = gram.mean(axis=0)
         gram = (gram - middle - middle[:, None] + middle.mean()) * moments.weights.max() ** 2
-    affordable = max(int(memory.available() / 3 / (8 * p)), 2)
+    affordable = max(int(memory.available() / 4 / (8 * p)), 2)
     eigenvalues, vectors = _eigen(gram / (n - 1), n - 1, min(most or n, affordable))
     components = _from_samples(x, moments, vectors, progress)
     scores = vectors * np.sqrt((n - 1) * eigenvalues[: len(components)])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..blocks import each_block, spans, spread_out
-from ..dataset import Annotation, Dataset
+from ..dataset import Annotation, Dataset, find_name
 from ..errors import DataError, Progress, quietly, stage
 from ..fit.analysis import analyse
 from ..fit.new_samples import project, project_rows
@@ -152,6 +152,10 @@ def _accuracy(result: Result, test: Dataset | None, width: int, progress: Progre
 def _matched_classes(test: Dataset, classes: Annotation) -> tuple[np.ndarray, tuple[str, ...]]:
     """The test set's classes as codes of the model's, with any new ones added at the end."""
     own = test.annotation(classes.name) or test.classes
+    if (
+        column := find_name(classes.name, test.variable_names)
+    ) is not None:  # codes, taken for numbers
+        own = Annotation(classes.name, np.array(test.values[:, column], float))
     if own is None:
         raise DataError(f"{test.name} has no classes to compare with.")
     own, levels = own.as_groups(), list(classes.levels or ())
@@ -177,7 +181,12 @@ def _folds(result: Result, classes: np.ndarray, width: int, progress: Progress) 
         most = width if not result.model.complete or width < result.count else None
         fit = analyse(
             result.dataset,
-            replace(result.settings, excluded_samples=out, max_components=most),
+            replace(
+                result.settings,
+                excluded_samples=out,
+                max_components=most,
+                log_offset=result.preparation.offset,
+            ),
             report,
         )
         unseen = project_rows(

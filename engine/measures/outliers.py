@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..blocks import spans, spread_out, stacked
+from ..blocks import row_spans, spread_out, stacked
 from ..errors import Progress, quietly
 from ..fit.result import Result
 
@@ -97,7 +97,7 @@ def _outliers(result: Result, k: int, progress: Progress) -> Outliers:
     def learn(part: slice) -> np.ndarray:
         return np.column_stack(_scores_and_rest(result, rows[part], width))
 
-    parts = spans(len(rows), len(result.columns), 16)
+    parts = row_spans(len(rows), len(result.columns))
     some = stacked(learn, (len(rows), width + 1), parts, progress, "Looking for outliers")
     robust = _robust(some[:, :-1], some[:, -1], min(k, max(n // 3, 1)), progress)
     found = _measured(result, classical, robust, progress)
@@ -127,8 +127,11 @@ def _jackson_mudholkar(left_out: np.ndarray, z: float) -> float:
 def _scores_and_rest(
     result: Result, rows: slice | np.ndarray, width: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    z = result.standardised(rows)
-    scores = z @ result.model.components[:width].T
+    z, model = result.standardised(rows), result.model
+    known = model.scores if result.fitted else None
+    scores = z @ model.components[:width].T if known is None else known[rows, :width]
+    if result.fitted and model.complete and width == result.count:
+        return scores, np.zeros(len(z))
     whole = np.einsum("ij,ij->i", z, z)
     rest = whole - np.einsum("ij,ij->i", scores, scores)
     return scores, np.where(rest > 1e-12 * whole, rest, 0)
@@ -143,7 +146,7 @@ def _measured(
 
     n, p = result.prepared.shape
     t2, q, robust_t2, robust_q = stacked(
-        measure, (n, 4), spans(n, p, 16), progress, "Measuring distances"
+        measure, (n, 4), row_spans(n, p), progress, "Measuring distances"
     ).T
     return Outliers(Distances(t2, q, classical), Distances(robust_t2, robust_q, robust))
 

@@ -10,6 +10,12 @@ MOST_CELLS, LONGEST_SHORT_SIDE = 5_000_000, 800
 WORK_FOR_SHUFFLES = 2e9
 
 
+def rules_of_thumb(result: Result, progress: Progress = quietly) -> dict[str, int]:
+    parallel = result.remember(("parallel",), lambda: parallel_analysis(result, progress), progress)
+    whole = excerpt_shape(result) == (len(result.rows), np.count_nonzero(result.model.weights))
+    return quick_rules(result) | {"Parallel analysis" + " (excerpt)" * (not whole): parallel}
+
+
 def quick_rules(result: Result) -> dict[str, int]:
     rules = {"Elbow": elbow(result.eigenvalues)} if result.count > 2 else {}
     sticks = min(len(result.rows) - 1, int(np.count_nonzero(result.model.weights)))

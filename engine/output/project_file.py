@@ -25,7 +25,7 @@ from ..phrases import size_in_words
 from ..project import Analysis, Project, View
 from ..readers import explaining, read
 from ..readers.numpy_files import load_member
-from ..readers.source import checksum, source_checksum, stamp
+from ..readers.source import checksum, is_unchanged, source_checksum, source_files, stamp
 from ..version import __version__
 from .stored_values import as_tuples, entries_of, value_from
 from .writing import inputs_of, replacing
@@ -107,8 +107,7 @@ class _Writer:
     def dataset(self, data: Dataset | None, may_refer: bool = False) -> dict[str, Any] | None:
         if data is None:
             return None
-        unchanged = data.source and stamp(data.source) == data.stamp
-        refer = may_refer and unchanged and data.values.nbytes > LARGEST_EMBEDDED
+        refer = may_refer and data.values.nbytes > LARGEST_EMBEDDED and is_unchanged(data)
 
         def names(names: Any) -> Any:
             return {"numbered": names.prefix} if isinstance(names, Numbered) else list(names)
@@ -215,7 +214,7 @@ def _dataset(
             raise SourceNeeded(
                 f"Its data are in {entry['name']}, which is no longer at {entry['source']}."
             )
-        if checksum(source, progress) != entry["checksum"]:
+        if checksum(files := source_files(source, options), progress) != entry["checksum"]:
             raise SourceNeeded(
                 f"{source.name} is not the file that was analysed: it has changed since."
             )
@@ -226,7 +225,7 @@ def _dataset(
             ),
             progress,
         ).values
-        as_read = stamp(source)
+        as_read = stamp(files)
     n, p = entry["shape"]
     annotations = tuple(value_from(Annotation, a) for a in entry["annotations"])
     sheet = beside(options.sample_sheet)

@@ -3,8 +3,10 @@
 import codecs
 import math
 import re
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from .tables import Part, Table
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+NEEDS_QUOTES = re.compile(r'[",;\n\r\t]')
 PLAIN_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?|[+-]")
 
 
@@ -26,15 +29,17 @@ def too_large_for_excel(name: str, table: Table) -> str:
     )
 
 
+def guarded(text: str) -> str:
+    """As one cell of text for a spreadsheet, which would otherwise split it or run it."""
+    if FORMULA.match(text) and not PLAIN_NUMBER.fullmatch(text):
+        text = "'" + text
+    return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
+
+
 def write_csv(table: Table, path: Path, progress: Progress, decimal_comma: bool = False) -> None:
     import polars as pl
 
-    separator, special = ";" if decimal_comma else ",", re.compile(r'[",;\n\r\t]')
-
-    def guarded(text: str) -> str:
-        if FORMULA.match(text) and not PLAIN_NUMBER.fullmatch(text):
-            text = "'" + text  # a spreadsheet would run it
-        return '"' + text.replace('"', '""') + '"' if special.search(text) else text
+    separator = ";" if decimal_comma else ","
 
     def column(part: Part) -> pl.Series:
         if isinstance(part, list):
@@ -72,9 +77,13 @@ class _Exact(float):
         return repr(float(self))
 
 
-def write_workbook(tables: Mapping[str, Table], path: Path, progress: Progress) -> None:
-    import tempfile
+def _write_text(sheet: Any, row: int, column: int, text: str, *look: Any) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own XML
+        text += " "
+    sheet.write_string(row, column, text, *look)
 
+
+def write_workbook(tables: Mapping[str, Table], path: Path, progress: Progress) -> None:
     import xlsxwriter
 
     for name, table in tables.items():
@@ -91,14 +100,14 @@ def write_workbook(tables: Mapping[str, Table], path: Path, progress: Progress) 
             sheet.freeze_panes(1, 1)
             sheet.set_column(0, len(table.header) - 1, 15)
             for column, text in enumerate(table.header):
-                sheet.write_string(0, column, text, bold)
+                _write_text(sheet, 0, column, text, bold)
             for rows in spans(table.height, 16 * len(table.header)):
                 progress(f"Writing {name}", rows.start / table.height)
                 parts = [np.asarray(p, object).reshape(len(p), -1) for p in table.block(rows)]
                 for row, cells in enumerate(np.hstack(parts).tolist(), rows.start + 1):
                     for column, cell in enumerate(cells):
                         if isinstance(cell, str):
-                            sheet.write_string(row, column, cell)
+                            _write_text(sheet, row, column, cell)
                         elif math.isfinite(cell):
                             sheet.write_number(row, column, _Exact(cell))
         try:

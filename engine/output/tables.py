@@ -8,10 +8,11 @@ import numpy as np
 from ..dataset import picked
 from ..errors import Progress
 from ..fit.result import Result
-from ..measures import variables
+from ..measures import groups, variables
 from ..measures.accuracy import METHODS, accuracy
 from ..measures.outliers import Outliers, outliers, outliers_among
 from ..measures.reconstruction import units
+from ..measures.retention import rules_of_thumb
 from ..phrases import made_unique
 from ..project import Analysis
 
@@ -150,6 +151,17 @@ def accuracy_table(analysis: Analysis, progress: Progress) -> Table:
     return Table.of(columns)
 
 
+def rules(analysis: Analysis, progress: Progress) -> Table:
+    found = rules_of_thumb(analysis.result, progress)
+    return Table.of({"rule": list(found), "components": np.array(list(found.values()))})
+
+
+def associations(analysis: Analysis, progress: Progress) -> Table:
+    shares = groups.associations(analysis.result)
+    columns = zip(_components(analysis.result.count), np.array(list(shares.values())).T)
+    return Table.of({"annotation": list(shares), **dict(columns)})
+
+
 def rebuilt(analysis: Analysis, progress: Progress) -> Table:
     result = analysis.result
     return _by_sample(
@@ -179,6 +191,8 @@ TABLES: dict[str, tuple[str, Callable[[Analysis, Progress], Table]]] = {
     "whitened_scores": ("Whitened scores", whitened_scores),
     "outliers": ("Outliers", outlier_table),
     "accuracy": ("Accuracy", accuracy_table),
+    "rules_of_thumb": ("Components by each rule of thumb", rules),
+    "associations": ("What each component follows (adjusted R²)", associations),
     "rebuilt": ("Data rebuilt from the kept components", rebuilt),
     "completed": ("Data with the missing cells filled in", completed),
     "new_scores": ("Scores of the new samples", new_scores),

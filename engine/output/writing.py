@@ -17,18 +17,18 @@ class Exists(DataError):
 
 
 def inputs_of(project: Project) -> list[Path]:
-    datasets = [d for d in (project.dataset, project.new, project.test) if d]
-    sheets = [Path(d.options.sample_sheet) for d in datasets if d.options.sample_sheet]
-    return [d.source for d in datasets if d.source] + sheets
+    paths = []
+    for dataset in (project.dataset, project.new, project.test):
+        if dataset and dataset.source:
+            paths += [dataset.source, *map(Path, filter(None, [dataset.options.sample_sheet]))]
+            if dataset.source.is_dir():  # its samples are named after their files
+                paths += map(dataset.source.joinpath, dataset.sample_names)
+    return paths
 
 
 def refuse_inputs(path: Path, inputs: Iterable[Path]) -> None:
-    for source in (source for source in inputs if source.exists()):
-        if path.exists() and path.samefile(source):
-            raise DataError(f"{path.name} is one of the input files. Choose another name.")
-        # What is written into a folder of samples would be read as a sample next time.
-        if source.resolve() in path.resolve().parents and path.suffix != ".screeline":
-            raise DataError(f"{source.name} is the input folder. Choose a place outside it.")
+    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise DataError(f"{path.name} is one of the input files. Choose another name.")
 
 
 @contextmanager
@@ -69,7 +69,6 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
 def staging(folder: Path, inputs: Iterable[Path] = (), overwrite: bool = False) -> Iterator[Path]:
     """A place to write several files, which all move into `folder` once the last is whole."""
     inputs = list(inputs)
-    refuse_inputs(folder / "results", inputs)
     created = [path for path in (folder, *folder.parents) if not path.exists()]
     stage = folder / f".screeline-{secrets.token_hex(4)}"
     try:

@@ -19,7 +19,7 @@ from ..errors import Cancelled, DataError, Progress, quietly
 from ..options import ReadOptions
 from ..phrases import counted, printable
 from .adjustments import adjusted
-from .source import IMAGE_SIGNATURE, TIFF_SIGNATURE, checksum, stamp, starts_like
+from .source import IMAGE_SIGNATURE, TIFF_SIGNATURE, checksum, source_files, stamp, starts_like
 
 LARGEST_CHECKED_AT_ONCE = 500e6  # the checksum of a larger file waits until it is needed
 
@@ -49,8 +49,8 @@ def read(
     with explaining(path), ThreadPoolExecutor(1) as beside:
         progress("Reading", 0)
         reader = reader_for(path)
-        as_read = stamp(path)
-        digest = beside.submit(checksum, path) if as_read[0] <= LARGEST_CHECKED_AT_ONCE else None
+        as_read = stamp(files := source_files(path, options))
+        digest = beside.submit(checksum, files) if as_read[0] <= LARGEST_CHECKED_AT_ONCE else None
         if hasattr(reader, "open_sheet"):
             from .tables.table import read_table
 
@@ -76,6 +76,13 @@ def read_like(path: Path, known: Dataset, progress: Progress = quietly) -> Datas
     same = ReadOptions(samples_in=own.samples_in, resize=own.resize, grey=own.grey)
     if known.source and known.source.suffix.lower() == path.suffix.lower():
         same = replace(same, decimal=own.decimal, stacking=own.stacking)
+    one_file = (
+        known.source and known.source.is_dir() and path.suffix == Path(known.sample_names[0]).suffix
+    )
+    if one_file and path.is_file():  # a single image or spectrum, like those of the folder
+        return replace(
+            read(path.parent, replace(same, files=(path.name,)), progress), name=path.name
+        )
     return read(path, same, progress)
 
 

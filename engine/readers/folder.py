@@ -14,14 +14,14 @@ from ..options import ReadOptions
 from ..phrases import counted, listed, printable
 from . import explaining, idx
 from .arrays import Stored, dataset_from
-from .source import IMAGE_SIGNATURE, TIFF_SIGNATURE, visible_files
+from .source import IMAGE_SIGNATURE, TIFF_SIGNATURE, source_files
 
 ANY_IMAGE = re.compile(IMAGE_SIGNATURE + b"|" + TIFF_SIGNATURE, re.DOTALL)
 IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".gif", ".pgm", ".ppm", ".tif", ".tiff"}
 
 
 def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
-    files = [path / name for name in options.files] or visible_files(path)
+    files = source_files(path, options)
     images, texts = [], []
     for index, file in enumerate(files):
         progress("Looking through the folder", index / len(files))

@@ -15,12 +15,14 @@ import numpy as np
 from ..dataset import Dataset
 from ..errors import DataError, Progress, quietly
 from ..memory import allocate
+from ..options import ReadOptions
 from ..phrases import natural_order
 
 TIFF_SIGNATURE = rb"II[*+]\0|MM\0[*+]"
 IMAGE_SIGNATURE = rb"\x89PNG|\xff\xd8\xff|BM.{4}\0{4}|GIF8[79]a|P[2356]\s+(#.*?\n\s*)*\d+\s+\d+\s"
 PIECE = 2**22
 HIDDEN = (".", "__MACOSX", "Thumbs.db", "desktop.ini")
+BATCH_OUTPUT = {"summary.json", "loadings.csv"}  # a folder of results holds no samples
 
 
 def is_gzipped(path: Path) -> bool:
@@ -89,34 +91,43 @@ def most_bytes(path: Path) -> int:
     return path.stat().st_size * (1032 if is_gzipped(path) else 1)
 
 
-def visible_files(folder: Path) -> list[Path]:
-    """Every file below a folder in natural order, without the ones that systems hide."""
+def source_files(path: Path, options: ReadOptions) -> list[Path]:
+    """The file itself, the chosen files of a folder, or all its visible ones in natural order."""
+    if not path.is_dir():
+        return [path]
+    if options.files:
+        return [path / name for name in options.files]
     found: list[Path] = []
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in os.walk(path):
         folders[:] = sorted((n for n in folders if not n.startswith(HIDDEN)), key=natural_order)
-        shown = sorted((n for n in names if not n.startswith(HIDDEN)), key=natural_order)
-        found += map(Path(parent).joinpath, shown)
-    return [path for path in found if path.is_file()]
+        if Path(parent) == path or not BATCH_OUTPUT.issubset(names):
+            shown = sorted((n for n in names if not n.startswith(HIDDEN)), key=natural_order)
+            found += map(Path(parent).joinpath, shown)
+    return [file for file in found if file.is_file() and file.suffix != ".screeline"]
 
 
-def stamp(path: Path) -> tuple[int, ...]:
-    if not path.exists():
-        return ()
-    stats = [file.stat() for file in (visible_files(path) if path.is_dir() else [path])]
+def stamp(files: list[Path]) -> tuple[int, ...]:
+    stats = [file.stat() for file in files if file.exists()]
     return sum(s.st_size for s in stats), max((s.st_mtime_ns for s in stats), default=0)
+
+
+def is_unchanged(dataset: Dataset) -> bool:
+    """Whether the source is still there, as it was read."""
+    return bool(
+        dataset.source and stamp(source_files(dataset.source, dataset.options)) == dataset.stamp
+    )
 
 
 def source_checksum(dataset: Dataset, progress: Progress) -> str:
     """Of the source as it was read. Empty if that can no longer be known."""
-    if not dataset.checksum and dataset.source and stamp(dataset.source) == dataset.stamp:
-        return checksum(dataset.source, progress)
+    if not dataset.checksum and dataset.source and is_unchanged(dataset):
+        return checksum(source_files(dataset.source, dataset.options), progress)
     return dataset.checksum
 
 
-def checksum(path: Path, progress: Progress = quietly) -> str:
-    """SHA-256 of a file or, for a folder, of its visible files one after another."""
-    files, digest, done = visible_files(path) if path.is_dir() else [path], hashlib.sha256(), 0
-    size = sum(file.stat().st_size for file in files)
+def checksum(files: list[Path], progress: Progress = quietly) -> str:
+    """SHA-256 of the files, one after another."""
+    digest, done, size = hashlib.sha256(), 0, stamp(files)[0]
     for file in files:
         with file.open("rb") as stream:
             while piece := stream.read(PIECE):

@@ -7,11 +7,13 @@ from functools import lru_cache
 import numpy as np
 
 from engine.dataset import Numbered
-from engine.errors import Progress
+from engine.errors import DataError, Progress
 from engine.measures import variables
+from engine.output.spreadsheets import guarded
 from engine.phrases import natural_order
 from engine.project import Analysis
 
+MOST_COPIED = 1_000_000
 Cell = tuple[str, str]  # its text, and "filled", "out" or nothing
 
 
@@ -55,6 +57,17 @@ class Listing:
             keys = np.asarray(self.keys(column), float)[ids]
             ids = ids[np.argsort(-keys if descending else keys, kind="stable")]
         return replace(self, ids=ids)
+
+    def as_text(self, progress: Progress) -> str:
+        """For pasting into a spreadsheet."""
+        if len(self.ids) * self.width > MOST_COPIED:
+            raise DataError(f"That is over {MOST_COPIED:,} cells. Use Export › Tables instead.")
+        columns = range(self.width)
+        lines = [[" ".join(self.heading(column).split()) for column in columns]]
+        for item in self.ids.tolist():
+            progress("Copying", len(lines) / (len(self.ids) + 1))
+            lines.append([self.cell(item, column)[0] for column in columns])
+        return "".join("\t".join(map(guarded, line)) + "\n" for line in lines)
 
 
 def _ranks(names: Sequence[str]) -> np.ndarray:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from engine.errors import Progress, quietly
-from engine.measures import retention
 from engine.project import Analysis
 
 from ..plotting.marks import Axis, Bars, Chart, Figure, Flags, Line, Mark, Points, Rule
@@ -41,13 +40,3 @@ def scree(
     x = Axis("Component", (0.4 - air, result.count + 0.6 + air), whole=True)
     right = Axis("Cumulative", y.span, {float(on_right(q / 4)): f"{25 * q}%" for q in range(5)})
     return Figure([[Chart(marks, x, y, right, zoom="x", grip="cut")]])
-
-
-def rules_of_thumb(analysis: Analysis, progress: Progress) -> dict[str, int]:
-    result = analysis.result
-    parallel = result.remember(("parallel",), lambda: retention.parallel_analysis(result, progress))
-    n, p = retention.excerpt_shape(result)
-    partial = n < len(result.rows) or p < np.count_nonzero(result.model.weights)
-    return retention.quick_rules(result) | {
-        "Parallel analysis" + " (excerpt)" * bool(partial): parallel
-    }

@@ -7,9 +7,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox
 
 from engine.fit.model import Model
+from engine.measures.retention import rules_of_thumb
 from engine.project import Analysis
 
-from ..figures.scree import rules_of_thumb, scree
+from ..figures.scree import scree
 from ..widgets import described
 from ..worker import Worker
 from ..workspace import Workspace
@@ -73,5 +74,5 @@ class ScreePanel(FigurePanel):
             self.rules = rules
             self.refresh()
 
-        work = partial(rules_of_thumb, self.workspace.current)
+        work = partial(rules_of_thumb, self.workspace.current.result)
         self._background.submit(work, done, lambda _: None, quiet=True)

@@ -3,13 +3,14 @@
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit
 
 from engine.errors import Progress
 from engine.project import Analysis
 
 from ..figures.listings import Listing, data_listing, variable_listing
-from ..widgets import button, described
+from ..widgets import button, described, tool
+from ..worker import Worker
 from ..workspace import Workspace
 from .linked_table import LinkedTable
 from .panel import Panel, Work
@@ -37,6 +38,22 @@ class TablePanel(Panel):
             self.search,
             button("Select all", "Select every row that is listed", self._select_listed),
         )
+
+        self.buttons.addWidget(
+            tool(
+                "copy",
+                f"Copy {self.title}",
+                self._copy,
+                "Copy the listed rows as they are shown. Export › Tables has every digit.",
+            )
+        )
+        self._copier = Worker(self)
+
+    def _copy(self) -> None:
+        if listing := self.table.rows.listing:
+            self._copier.submit(
+                listing.as_text, QApplication.clipboard().setText, self.workspace.report
+            )
 
     def listing(self, analysis: Analysis, progress: Progress) -> Listing:
         raise NotImplementedError

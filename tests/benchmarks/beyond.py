@@ -40,7 +40,8 @@ app.drop(sys.argv[1])
 print(time.perf_counter() - start)
 for tab in ("Overview", "Explore", "Variables", "Outliers", "Steps", "Data"):
     app.tab(tab)
-    assert all(p.drawn or "follows" in p.title for p in app.window.tabs.panels), [p.message.text() for p in app.window.tabs.panels]
+    for panel in app.window.tabs.panels:
+        assert panel.drawn or "follows" in panel.title, panel.message.text()
 print(time.perf_counter() - start, flush=True)
 __import__("os")._exit(0)
 """

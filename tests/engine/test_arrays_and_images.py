@@ -15,10 +15,10 @@ from PIL import Image
 from scipy.io import savemat
 
 from engine import DataError, ReadOptions, Settings, analyse, memory, read
-from engine.readers import delimited
+from engine.readers import delimited, read_like
 from engine.specimens import SPECIMENS, check_specimen
 
-from ..helpers import DIGITS, low_rank, said, write_table
+from ..helpers import DIGITS, command, low_rank, said, write_table
 
 RANDOM = np.random.default_rng(0)
 IMAGES = RANDOM.integers(0, 256, (6, 5, 4), np.uint8)
@@ -186,6 +186,21 @@ def test_a_folder_of_images_by_content_in_natural_order(tmp_path):
     assert dataset.classes.levels == ("s2", "s10") and "skipped: notes.txt" in said(dataset)
 
 
+def test_a_folder_keeps_its_files_apart_from_results_and_takes_one_more(tmp_path):
+    for index, image in enumerate(IMAGES):
+        Image.fromarray(image).save(tmp_path / f"{index}.png")
+    before = read(tmp_path)
+    assert not command("run", tmp_path, "--out", tmp_path / "results", "--images").returncode
+    assert (read(tmp_path).checksum, len(read(tmp_path).values)) == (before.checksum, 6)
+    assert_array_equal(read_like(tmp_path / "4.png", before).values, ROWS[4:5])
+    assert (
+        "input files"
+        in command(
+            "run", tmp_path, "--out", tmp_path / "b", "--save", tmp_path / "4.png", "--overwrite"
+        ).stderr
+    )
+
+
 def test_deep_images_keep_every_bit(tmp_path):
     def chunk(kind, body):
         return (
@@ -250,7 +265,7 @@ def test_a_header_that_claims_too_much_is_refused(tmp_path, name):
     elif name == "h5":
         with h5py.File(path, "w") as file:
             file.create_dataset("x", (10**7, 10**6), "f8", chunks=(10, 10))
-    with pytest.raises(DataError, match="promises|claims"):
+    with pytest.raises(DataError, match=r"promises|claims"):
         read(path)
 
 

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -86,6 +87,12 @@ def test_a_workbook_has_full_precision_and_no_formulas(awkward, tmp_path):
     assert b"<f>" not in zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml")
 
 
+def test_a_name_cannot_pass_for_workbook_markup(tmp_path):
+    dataset = replace(Dataset.from_array(low_rank(2, 2)), sample_names=["<r><t>a</t></r>", "b"])
+    write_tables(Analysis.of(Project(dataset)), ["scores"], "xlsx", tmp_path / "x.xlsx", quietly)
+    assert read(tmp_path / "x.xlsx").sample_names[0] == "<r><t>a</t></r>"
+
+
 def test_a_table_too_large_for_excel_says_so(tmp_path):
     analysis = Analysis.of(Project(Dataset.from_array(low_rank(3, 17_000))))
     assert "16,384" in write_tables(analysis, ["rebuilt"], "csv", tmp_path, quietly)[0]
@@ -111,7 +118,8 @@ def test_the_report_keeps_text_as_text_and_states_the_method(awkward):
 
 
 def test_a_project_opens_the_same_after_its_source_is_gone(awkward, tmp_path):
-    assert save_project(awkward, path := tmp_path / "a.screeline") == ""
+    path = tmp_path / "a.screeline"
+    assert save_project(awkward, path) == ""
     awkward.dataset.source.unlink()
     again = open_project(path)
     assert (again.view, again.project.settings, again.notes) == (
@@ -204,8 +212,6 @@ def test_the_input_and_existing_files_are_protected(awkward, tmp_path):
     source = awkward.dataset.source
     with pytest.raises(DataError, match="one of the input files"):
         save_project(awkward, source)
-    with pytest.raises(DataError, match="input folder"), staging(tmp_path / "out", [tmp_path]):
-        pass
     with pytest.raises(Exists), staging(tmp_path) as stage:
         (stage / source.name).write_text("new")
     assert_array_equal(read(source).values, awkward.dataset.values)

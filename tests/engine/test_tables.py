@@ -105,10 +105,16 @@ def test_what_was_skipped_is_said(opened):
 
 
 @given(
-    st.integers(3, 25), st.integers(2, 12), st.integers(0, 9999), st.sampled_from(",;\t|"), st.sampled_from(".,"),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]), st.sampled_from(["\n", "\r\n"]),
-    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]), st.sets(st.sampled_from(["title", "names", "classes", "gaps", "blank", "footer", "headless"])),
-)  # fmt: skip
+    st.integers(3, 25),
+    st.integers(2, 12),
+    st.integers(0, 9999),
+    st.sampled_from(",;\t|"),
+    st.sampled_from(".,"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    st.sets(st.sampled_from(["title", "names", "classes", "gaps", "blank", "footer", "headless"])),
+)
 def test_any_dialect_gives_the_same_matrix(
     tmp_path_factory, n, p, seed, separator, mark, encoding, newline, quoting, extras
 ):
@@ -151,6 +157,13 @@ def test_missing_cells_are_counted_by_kind_and_never_make_a_column_text(opened):
     )
     assert np.isnan(dataset.values[:, 1]).sum() == 6
     assert "6 missing cells: 1 empty, 2 × “<LOD”" in said(dataset)
+
+
+def test_ranges_with_no_numbers_among_them_are_groups(opened):
+    assert opened(CLEAN.replace("wet", "<50").replace("dry", ">50")).classes.levels == (
+        "<50",
+        ">50",
+    )
 
 
 def test_stray_text_is_a_gap_that_is_pointed_out(opened):

@@ -103,6 +103,12 @@ def test_a_huge_cloud_is_an_image_inside_vector_axes(app, user, tmp_path):
 def test_the_clipboard(iris):
     iris.press("Copy Scores")
     assert QApplication.clipboard().image().width() == 1890
+    iris.tab("Data")
+    iris.press("Copy Data")
+    assert (
+        QApplication.clipboard().text().splitlines()[1]
+        == "1\tsetosa\t-2.257\t0.4784\t5.1\t3.5\t1.4\t0.2"
+    )
     iris.menu("Export", "Copy methods")
     assert "150 samples and 4 variables" in QApplication.clipboard().text()
 

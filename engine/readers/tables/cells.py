@@ -14,7 +14,8 @@ EMPTY, NUMBER, GAP, TEXT = range(4)
 
 # What people and instruments write where a measurement is missing.
 GAP_PATTERN = (
-    r"(?i)^(?:[<>≤≥].{0,12}|#[a-zäöü/0]+[!?]?|[-–—_?.*/]+|-?nan|n[./ ]?[adrsvq]\.?|n/a\.?|k\.a\.|"
+    r"(?i)^(?:[<>≤≥]=? ?(?:[\d.,e-]+ ?\S{0,6}|[a-z.]{0,6}>?|[a-z ]*limit)|"
+    r"#[a-zäöü/0]+[!?]?|[-–—_?.*/]+|-?nan|n[./ ]?[adrsvq]\.?|n/a\.?|k\.a\.|"
     r"null|none|nil|missing|undetermined|undetected|filtered|err(?:or)?|b\.?d\.?l?\.?|b?l?lo[dq]|"
     r"blq|oor ?[<>]?|over|(?:not|no|below) [a-z. ]{3,20})$"
 )

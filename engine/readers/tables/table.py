@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 import numpy as np
+import polars as pl
 
 from ...dataset import Dataset, Note, Numbered
 from ...errors import DataError, Progress
@@ -91,6 +92,11 @@ def _column_fields(grid: Grid, rows: np.ndarray, headings: list[str], names: lis
         grid.count_numbers(rows, every >= 0)[1],
         grid.count_words(TEXT, rows, every, "column"),
     )
+    # With no numbers at all, "<50" and ">50" are groups and not gaps.
+    above = grid.words_in(rows, np.flatnonzero(numbers == 0)).filter(
+        pl.col("text").str.contains("^[>≥]")
+    )
+    words[above["column"].to_numpy()] = len(rows)
     # A few stray cells to the side, under no heading, are someone's jottings.
     jottings = np.array([not text for text in headings]) & (numbers + words < len(rows) / 4)
     return Fields(
