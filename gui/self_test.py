@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication, QWidget
 
 from engine import Dataset, Settings, read
@@ -23,6 +23,7 @@ from .forms.manual import PAGES
 from .opening import SAMPLES
 from .places import MANUAL, RESOURCES
 from .plotting.export import FORMATS, Paper, encoded, lay_out
+from .plotting.theme import figure_font
 from .tabs import Tabs
 from .widgets import column
 from .workspace import Workspace
@@ -126,7 +127,7 @@ def _outcomes() -> Iterator[tuple[bool, str]]:
             "Iris agrees with the published values": _iris,
             "Solvers for large data": _solvers,
             "Classifiers": _classifiers,
-            "Fonts": lambda: _expect(QFontDatabase.families(), "there are none"),
+            "Fonts": lambda: _expect(QFontMetrics(figure_font()).inFont("P"), "there are none"),
             **{f"Draw every panel: {name}": partial(_panels, name) for name in ("Iris", "Digits")},
             **{f"Export a figure: {form}": partial(_figure, form) for form in FORMATS},
             "Export tables": partial(_tables, folder),

@@ -49,9 +49,8 @@ def application(headless: bool = False) -> "QApplication":
     app = QApplication(["screeline"])
     app.setApplicationName("Screeline")
     app.setDesktopFileName("screeline")
-    if not QFontDatabase.families():  # the packaged program brings one for such a machine
-        for font in (Path(__file__).parents[1] / "fonts").glob("*.ttf"):
-            QFontDatabase.addApplicationFont(str(font))
+    for font in (Path(__file__).parents[1] / "fonts").glob("*.ttf"):
+        QFontDatabase.addApplicationFont(str(font))  # packaged, for a machine that has none
     return app
 
 

@@ -39,6 +39,7 @@ class Worker(QObject):
         super().__init__(parent)
         self._waiting: Job | None = None
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self.destroyed.connect(lambda: RUNNING.pop(self, None))  # it will never be delivered
 
     @property
     def busy(self) -> bool:
@@ -91,10 +92,8 @@ class Worker(QObject):
             )
         except BaseException as error:
             outcome = None, error
-        try:
+        with suppress(RuntimeError):  # its window has gone
             self._finished.emit(*outcome)
-        except RuntimeError:  # its window has gone
-            RUNNING.pop(self, None)
         del outcome  # an error's traceback leads back to this frame
 
     @Slot(object, object)

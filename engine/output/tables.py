@@ -125,7 +125,9 @@ def _outlier_table(result: Result, found: Outliers) -> Table:
         "beyond_q": classical.beyond_q.astype(int),
         "robust_outlier": robust.flagged.astype(int),
         "t2_limit": np.full(len(result.rows), classical.subspace.t2_limit),
-        "q_limit": np.full(len(result.rows), classical.subspace.q_limit),
+        "q_limit": np.full(
+            len(result.rows), np.nan_to_num(classical.subspace.q_limit, posinf=np.nan)
+        ),
     }
     return _by_sample(result, list(columns), lambda rows: [c[rows] for c in columns.values()])
 

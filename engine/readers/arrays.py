@@ -13,12 +13,13 @@ from ..blocks import spans, stacked
 from ..dataset import Dataset, Note, classes_from, find_name
 from ..errors import DataError, Progress
 from ..options import ReadOptions
-from ..phrases import listed
+from ..phrases import listed, made_unique
 from .flat_images import as_images
 
 LABEL_NAME = re.compile(
     r"label|class|target|group|gnd|truth|(^|[\W_])(y|gt)($|[\W_]|train|test)", re.I
 )
+VARIABLES_NAME = re.compile(r"(feature|var|col)\w*names|columns|genes", re.I)
 AXIS_NAME = re.compile(r"wave|wl|nm|lambda|band|axis|freq|shift|ppm|energy", re.I)
 
 
@@ -49,6 +50,17 @@ def named_arrays(item: Any, name: str = "", depth: int = 0) -> dict[str, Stored]
     """The arrays in nested dictionaries and lists, named by their paths."""
     if isinstance(item, np.ndarray) and item.dtype == object:
         item = item.tolist()
+    if isinstance(item, np.ndarray) and item.dtype.names and item.ndim == 1:  # records
+        fields = [
+            field
+            for field in item.dtype.names
+            if item[field].dtype.kind in "iuf" and field != "index"
+        ]
+        numbers = [field for field in fields if not LABEL_NAME.search(field)]
+        item = {field: item[field] for field in item.dtype.names if field not in numbers} | {
+            "values": np.array([item[field] for field in numbers]).T,
+            "columns": np.array(numbers),
+        }
     if isinstance(item, np.ndarray):
         return {name or "array": Stored.of(item)}
     if depth > 4 or not isinstance(item, dict | list | tuple) or not item:
@@ -137,7 +149,11 @@ def _one_part(
 ) -> Dataset:
     values, notes, map_shape = arrays[name].load(), [], None
     beside = {n: a for n, a in arrays.items() if n != name and _stage(n) in (_stage(name), "")}
-    if values.ndim == 2 and options.samples_in == "columns":
+    if values.ndim == 2 and not options.samples_in and _lies_on_its_side(values.shape, beside):
+        text = "The samples are the columns, as only then do the labels or wavelengths fit."
+        values = values.T
+        notes.append(Note(text, False, "They are the rows", {"samples_in": "rows"}))
+    elif values.ndim == 2 and options.samples_in == "columns":
         values = values.T
     elif values.ndim == 4 and values.shape[3] not in (1, 3):
         if values.shape[1] in (1, 3):  # colours first, as in PyTorch
@@ -162,10 +178,18 @@ def _one_part(
     n, p = dataset.values.shape
     if found := _labels(beside, n, map_shape, _stage(name)):
         labels = beside[found].load()
-        labels = labels if labels.size == n else labels.argmax(axis=1)
+        labels = labels if labels.size == n else labels.argmax(axis=int(len(labels) == n))
         dataset = replace(dataset, annotations=(classes_from(labels),), label="label")
         notes.append(Note(f"Classes taken from {found}."))
-    if not dataset.image_shape:
+    titles = [
+        a for n, a in beside.items() if n != found and a.size == p and VARIABLES_NAME.search(n)
+    ]
+    if not dataset.image_shape and titles and titles[0].dtype.kind in "USO":
+        dataset = replace(
+            dataset,
+            variable_names=made_unique(classes_from(titles[0].load()).spelled(np.arange(p))),
+        )
+    elif not dataset.image_shape:
         axis = _axis(beside, p, found)
         axis = np.arange(1.0, p + 1) if axis is None and map_shape else axis
         if axis is not None:
@@ -195,6 +219,18 @@ def held(values: np.ndarray, progress: Progress) -> np.ndarray:
     return stacked(values.__getitem__, values.shape, parts, progress, "Reading", dtype)
 
 
+def _lies_on_its_side(shape: tuple[int, ...], beside: Arrays) -> bool:
+    def sizes(named: re.Pattern[str]) -> set[int]:
+        return {
+            array.size for name, array in beside.items() if array.is_list and named.search(name)
+        }
+
+    labels, axes = sizes(LABEL_NAME), sizes(AXIS_NAME)
+    return (
+        (shape[1] in labels or shape[0] in axes) and shape[0] not in labels and shape[1] not in axes
+    )
+
+
 def _stacking(shape: tuple[int, ...], beside: Arrays, matlab: bool) -> str:
     lists = {name: a.size for name, a in beside.items() if a.is_list}
     axes = {size for name, size in lists.items() if AXIS_NAME.search(name)}
@@ -216,10 +252,13 @@ def _labels(beside: Arrays, count: int, map_shape: Any, stage: str) -> str | Non
             values = array.load()
             whole = values.dtype.kind != "f" or (values == values.round()).all()
             return bool(whole and (by_name or len(np.unique(values)) < count))
-        one_hot = by_name and len(array.shape) == 2 and array.shape[0] == count
-        return bool(
-            one_hot and array.dtype.kind in "biuf" and (array.load().sum(axis=1) == 1).all()
+        one_hot = (
+            by_name
+            and len(array.shape) == 2
+            and count in array.shape
+            and array.dtype.kind in "biuf"
         )
+        return bool(one_hot and (array.load().sum(axis=int(array.shape[0] == count)) == 1).all())
 
     likely = sorted(beside, key=lambda name: (_stage(name) != stage, not LABEL_NAME.search(name)))
     return next(filter(suits, likely), None)

@@ -22,6 +22,20 @@ IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".gif", ".pgm", ".ppm", ".tif
 
 def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
     files = source_files(path, options)
+    parts: dict[str, list[Path]] = {}
+    for file in files:
+        parts.setdefault(file.parts[len(path.parts)].lower(), []).append(file)
+    if "train" not in parts or (path / "train").is_file():
+        return _samples(path, files, options, progress)
+    # Folders called train and test, as machine-learning tools lay them out.
+    dataset, text = _samples(path, parts["train"], options, progress), "Opened the folder train"
+    if "test" in parts:
+        test = replace(_samples(path, parts["test"], options, progress), name="the folder test")
+        dataset, text = replace(dataset, test=test), f"{text}; test is kept as the test set"
+    return replace(dataset, notes=(Note(f"{text}."), *dataset.notes))
+
+
+def _samples(path: Path, files: list[Path], options: ReadOptions, progress: Progress) -> Dataset:
     images, texts = [], []
     for index, file in enumerate(files):
         progress("Looking through the folder", index / len(files))
@@ -47,7 +61,9 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
         names = listed([file.name for file in skipped])
         broken = any(file.suffix.lower() in IMAGE_SUFFIXES for file in skipped)
         notes.append(Note(f"{counted(len(skipped), 'other file')} skipped: {names}.", broken))
-    folders = Annotation.from_text("folder", [_name(f.parent, path) for f in used])
+    folders = Annotation.from_text(
+        "folder", [re.sub(r"(?i)^(train|test)/", "", _name(f.parent, path)) for f in used]
+    )
     classes = (folders,) if len(folders.levels or ()) > 1 else ()
     return replace(
         dataset,

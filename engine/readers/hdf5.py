@@ -11,7 +11,7 @@ from ..blocks import spans, stacked
 from ..dataset import Dataset
 from ..errors import DataError, Progress, quietly
 from ..options import ReadOptions
-from .arrays import Arrays, Stored, candidates, dataset_from
+from .arrays import Arrays, Stored, candidates, dataset_from, named_arrays
 from .source import starts_like
 
 
@@ -34,6 +34,9 @@ def _arrays(file: h5py.File, matlab: bool, progress: Progress) -> Arrays:
             return
         # External and virtual data sets would read other files on this machine.
         if item.external or item.is_virtual or item.attrs.get("MATLAB_class") == b"char":
+            return
+        if item.dtype.names and memory.comfortable(item.nbytes):
+            arrays.update(named_arrays(item[()], name))
             return
         shape = item.shape[::-1] if matlab else item.shape
         arrays[name] = Stored(shape, item.dtype, partial(_load, item, matlab, progress))

@@ -69,5 +69,7 @@ def _points(text: str, separator: str, decimal: str) -> np.ndarray | None:
     points = numbers[max(np.split(lines, np.flatnonzero(np.diff(lines) > 1) + 1), key=len)]
     if not monotonic(points[:, 0]):
         points = points[1:]  # a count of points, or a header of numbers
+    if np.array_equal(points[:, 0], np.arange(len(points))) and not np.isnan(points[:, 2]).all():
+        points = points[:, 1:]  # pandas' row numbers
     two_columns = np.isnan(points[:, 2:]).all() and not np.isnan(points[:, 1]).all()
     return points[:, :2].copy() if two_columns and monotonic(points[:, 0]) else None

@@ -25,11 +25,10 @@ class StepsPanel(FigurePanel):
         super().__init__(workspace)
         self.steps = QButtonGroup(self)
         for index, name in enumerate(STEPS):
-            step = button(f"{index + 1}  {name}", f"Go to step {index + 1}", self.refresh, "choice")
+            step = button(f"{index + 1} {name}", f"Go to step {index + 1}", self.refresh, "choice")
             step.setCheckable(True)
             step.setChecked(not index)
             self.steps.addButton(step, index)
-            self.add_tools(step)
         self.next = button("Next", "Go to the next step", self._advance, "primary")
         self.add_tools(self.next)
         self.caption.setObjectName("lesson")
@@ -46,7 +45,8 @@ class StepsPanel(FigurePanel):
         self._pair_row = holding(
             row(label("Variables"), *self.pickers, 12, label("Angle"), self.angle, None)
         )
-        self.rows.insertWidget(1, self._pair_row)
+        self.rows.insertLayout(1, row(*self.steps.buttons(), None, gap=4))
+        self.rows.insertWidget(2, self._pair_row)
         self._model: object = None
 
     @property

@@ -77,7 +77,7 @@ class TablePanel(Panel):
     def present(self, listing: Listing) -> None:
         across, first_time = self.table.horizontalScrollBar().value(), not self.table.rows.listing
         self.table.rows.show(listing)
-        self.header.resizeSection(0, self.column_width + 34)
+        self.header.resizeSection(0, self.column_width + 20)
         self.table.horizontalScrollBar().setValue(across)
         if first_time:
             self.table.doItemsLayout()
@@ -114,7 +114,7 @@ class DataPanel(TablePanel):
 
 
 class VariablesPanel(TablePanel):
-    title, of, column_width = "All variables", "variables", 110
+    title, of, column_width = "All variables", "variables", 122
     tip = (
         "Eigenvector: the variable's weight in the component. Correlation: with the scores. "
         "cos²: the share of the "

@@ -27,6 +27,7 @@ WINDOW_FAMILIES = [
     "Noto Sans",
     "Liberation Sans",
     "Nimbus Sans",
+    "DejaVu Sans",
 ]
 FIGURE_FAMILIES = [
     "Arial",
@@ -55,7 +56,7 @@ def figure_font(size: int = SMALL_TEXT, bold: bool = False) -> QFont:
 
 
 def _window_font() -> QFont:
-    font = QFont([*WINDOW_FAMILIES, QApplication.font().family()])
+    font = QFont(WINDOW_FAMILIES)
     font.setPixelSize(13)
     return font
 

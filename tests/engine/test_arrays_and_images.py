@@ -156,6 +156,30 @@ def test_matlab_cubes_stacks_and_cell_arrays(tmp_path):
     assert read(path).classes.levels == ("a", "b", "c")
 
 
+def test_companions_say_which_way_round_an_array_lies(tmp_path):
+    savemat(path := tmp_path / "m.mat", {"data": ROWS.T, "label": LABELS})
+    assert_array_equal(read(path).values, ROWS)
+
+
+def test_records_are_a_table(tmp_path):
+    np.save(
+        path := tmp_path / "r.npy",
+        np.rec.fromarrays([ROWS[:, 0], ROWS[:, 1], LABELS], names="Fe,Cu,group"),
+    )
+    assert (read(path).variable_names, read(path).classes.levels) == (["Fe", "Cu"], ("1", "3", "7"))
+
+
+def test_folders_called_train_and_test(tmp_path):
+    for index, folder in enumerate(
+        ["train/a", "train/a", "train/b", "train/b", "test/a", "test/b"]
+    ):
+        (tmp_path / folder).mkdir(parents=True, exist_ok=True)
+        Image.fromarray(IMAGES[index]).save(tmp_path / folder / f"{index}.png")
+    dataset = read(tmp_path)
+    assert_array_equal(dataset.test.values, ROWS[4:])
+    assert dataset.classes.levels == dataset.test.classes.levels == ("a", "b")
+
+
 def test_hdf5_does_not_read_other_files(tmp_path):
     (secret := tmp_path / "secret").write_bytes(ROWS.tobytes())
     with h5py.File(path := tmp_path / "x.h5", "w") as file:

@@ -68,6 +68,11 @@ UNTIDY = {
     "dashes for units": f"{HEADER}\n,-,-,-,\n{BODY}",
     "footer": CLEAN + "\nExported by LabSoft 3.1\nn,6\n",
     "totals": CLEAN + "Mean,2.29,19.67,0.63,\nSD,1.5,8.1,2.8,\n",
+    "more statistics": CLEAN + "\nMean,2.29,19.67,0.63,\nSE,0.6,3.3,1.1,\nn,6,6,6,\n",
+    "subtotals": CLEAN.replace("a4", "Mean,1.5,20.83,0.75,\nSD,1,10.6,3.9,\na4"),
+    "nameless sum": CLEAN + ",13.75,118,3.75,\n",
+    "detection limits": f"{HEADER}\nLOD,0.1,0.5,0.1,\n{BODY}",
+    "fortran": CLEAN.replace("20.25", "2.025D+01"),
     "second table": CLEAN + "\nStandard,low,high,mid,\nx,1,2,3,\n",
     "repeated header": CLEAN.replace("a4", f"{HEADER}\na4"),
     "empty rows": CLEAN.replace("\na", "\n\na"),
@@ -96,6 +101,41 @@ def test_an_untidy_file_reads_like_the_clean_one(opened, kind):
     assert list(dataset.variable_names) == ["Fe", "Cu", "Größe"]
     assert list(dataset.sample_names) == [f"a{i}" for i in range(1, 7)]
     assert (dataset.label, dataset.classes.levels) == ("Group", ("dry", "wet"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("a6", "SD"), ("a2", "Total"), ("dry", "Average"), ("dry", "SD")]
+)
+def test_a_sample_or_class_named_like_a_statistic_stays(opened, old, new):
+    content = CLEAN.replace(old, new)
+    assert_array_equal(opened(content).values, VALUES)
+    if old == "dry":
+        class_first = [
+            ",".join([*line.split(",")[4:], *line.split(",")[1:4]]) for line in content.splitlines()
+        ]
+        assert_array_equal(opened("\n".join(class_first)).values, VALUES)
+
+
+def test_doses_with_a_control_are_groups(opened):
+    dataset = opened(
+        "Dose,a,b\n" + "".join(f"{['Control', 10, 50][i % 3]},{i}.5,{i * i}.1\n" for i in range(12))
+    )
+    assert (dataset.variable_names, dataset.classes.levels) == (["a", "b"], ("Control", "10", "50"))
+
+
+def test_descriptions_beside_samples_in_columns_are_not_samples(opened):
+    dataset = opened(
+        "Peak,m/z,RT [min],s1,s2,s3,Mean\np1,110.5,1.2,5,9,1,5\np2,98.1,3.4,7,2,3,4\n",
+        samples_in="columns",
+    )
+    assert dataset.sample_names == ["s1", "s2", "s3"]
+
+
+def test_years_over_whole_numbers_are_a_header(opened):
+    dataset = opened(
+        "Country,2015,2016,2017\nPeru,3673,1383,2900\nChad,1800,2950,1011\nLaos,2100,1500,3111\n"
+    )
+    assert dataset.variable_names == ["2015", "2016", "2017"]
 
 
 def test_what_was_skipped_is_said(opened):
@@ -181,6 +221,7 @@ def test_stray_text_is_a_gap_that_is_pointed_out(opened):
         ("a;b\n1.234.567;2,5\n7.000;3,5\n", [1234567, 2.5]),
         ("a;b\n1 234,5;2,125\n7 000;3,500\n", [1234.5, 2.125]),
         ("a;b\n1,234;2,125\n7,001;3,500\n", [1.234, 2.125]),
+        ("a\tb\n5,385\t29\n890\t1,200\n12,001\t75\n", [5385, 29]),
         ("a,b\n12%,$5.50\n14%,$2.25\n", [12, 5.5]),
     ],
 )
@@ -208,8 +249,7 @@ def test_names_repeat_keep_their_zeros_or_are_absent(opened):
 def test_a_telling_name_alone_does_not_take_a_measurement_away(opened):
     rows = np.random.default_rng(0).permutation(900)[:50].reshape(10, 5) + 100
     dataset = opened(
-        "N,NO,Treatment,Sample weight,Cell number\n"
-        + "\n".join(",".join(map(str, row)) for row in rows)
+        "N,NO,Treatment,Protein,Cell number\n" + "\n".join(",".join(map(str, row)) for row in rows)
     )
     assert_array_equal(dataset.values, rows)
 

@@ -45,6 +45,7 @@ def _bare(texts: pl.Series) -> pl.Series:
     if (wide := texts.str.contains("[０-９]")).any():
         texts = texts.str.normalize("NFKC").zip_with(wide, texts)
     texts = texts.str.strip_chars(" \t\u00a0\u202f'\"=%$€£").str.replace("^[−–-][$€£]?", "-")
+    texts = texts.str.replace(r"^([+-]?[\d.]+)[dD]([+-]\d+)$", "${1}e${2}")  # as Fortran does
     return texts.str.replace(r"^\(([\d.,]+)\)$|^([\d.,]+)-$", "-${1}${2}")  # as accountants do
 
 
@@ -69,16 +70,17 @@ def find_decimal(cells: "Cells", separator: str | None) -> str:
     votes = (point & ~comma).sum() - (comma & ~point).sum()
     if votes or not (point & comma).any():
         return "," if votes < 0 or (not len(marked) and separator == ";") else "."
-    # Only cells like 1,234 are left. Counts would have smaller numbers, without a mark, among them.
-    bare = _bare(cells.texts)
-    example = marked.filter(point & comma)[0]
+    # Only cells like 1,234 are left. Counts would have numbers in the tens or hundreds among them.
+    bare, example = _bare(cells.texts), marked.filter(point & comma)[0]
     mark = "," if "," in example else "."
     columns = cells.columns[bare.str.contains(_either_way(mark)).to_numpy()]
-    mixed = np.isin(cells.columns[bare.str.contains(r"^-?\d{1,3}$").to_numpy()], columns).any()
-    if separator == ";" and (mark == "," or not mixed):
+    smaller = cells.columns[bare.str.contains(r"^-?[1-9]\d{1,2}$").to_numpy()]
+    if (separator, mark) in ((",", "."), (";", ","), (" ", ".")):
         return mark
-    if separator != ";" and (mark == "." or (separator == "," and mixed)):
-        return "."
+    if np.isin(smaller, columns).any() and len(columns) > 2:
+        return "." if mark == "," else ","
+    if mark == ".":
+        return mark
     line = cells.rows[(bare == example).arg_true()[0]] + 1
     raise Ambiguous(
         f"On line {line}, {example} could be a decimal or a number in the thousands. "

@@ -143,19 +143,22 @@ def _numbers_are_headings(head: Head, first: int, rest: np.ndarray, has_header: 
         _has_titles(head, first, rest),
         monotonic(values) and len(values) >= 8 and (unlike_rest or whole or apart),
         even and unlike_rest and values[0] == 0 and len(values) > 3,  # pandas numbers from 0
+        even and unlike_rest and len(values) > 2 and 1900 <= values.min() < values.max() <= 2100,
         sum(map(bool, (even, whole, apart, empty_corner))) >= 2,
     )
     return any(signs)
 
 
 def _has_titles(head: Head, first: int, rest: np.ndarray) -> bool:
-    """A word over a column of numbers, or one like 'gene' over a column of other words."""
-    texts, below = head.row(first), [head.row(row) for row in rest[:5]]
+    """A word over a column of numbers, or one that is unlike the words below it."""
+    texts, below = head.row(first), [head.row(row) for row in rest[:12]]
     for column in np.flatnonzero(head.kinds[first] == TEXT)[:20]:
         if not (head.kinds[rest, column] == TEXT).any():
             return bool(head.numeric[column])
-        if meaning(texts[column]) and not any(texts[column] in row for row in below):
-            return not any(map(str.isdigit, texts[column]))
+        title, names = texts[column], [row[column] for row in below if column < len(row)]
+        numbered = [any(map(str.isdigit, name)) for name in (title, *names)]
+        if title not in names and not numbered[0] and (meaning(title) or all(numbered[1:])):
+            return True
     return False
 
 

@@ -13,6 +13,7 @@ from .fields import Fields, matching
 from .vocabulary import DATE, PIXEL, SERIAL, SPECTRAL, meaning, spectral_axis
 
 MOST_INSPECTED = 60  # in a wider table, only columns with telling names have their values examined
+SERIAL_NUMBERS = "its long whole numbers look like identifiers"
 ROW_NUMBERS, MAYBE_CODES = "it counts up like row numbers", "maybe codes"
 
 
@@ -50,7 +51,14 @@ def find_roles(fields: Fields, chosen: dict[int, str], in_rows: bool = False) ->
     for index in (index for index in roles.having("variable") if index not in chosen):
         inspect = index == first or len(hints) <= MOST_INSPECTED
         if hints[index] in ("class", "design") or (not in_rows and (hints[index] or inspect)):
-            reasons[index] = _why_no_variable(fields.numbers(index), hints[index], index == first)
+            reasons[index] = _why_no_variable(fields.numbers(index), hints[index], index - first)
+    if (
+        not titled
+        and not in_rows
+        and reasons.get(first) == ""
+        and _are_serial_numbers(fields, first)
+    ):
+        reasons[first] = SERIAL_NUMBERS
     coded = [index for index, reason in reasons.items() if reason == MAYBE_CODES]
     reasons = {index: reason for index, reason in reasons.items() if reason and index not in coded}
     for index, role in (dict.fromkeys(reasons, "annotation") | chosen).items():
@@ -66,7 +74,10 @@ def find_roles(fields: Fields, chosen: dict[int, str], in_rows: bool = False) ->
     _pick(roles, "class", {i: _class_rank(fields, i, hints[i], i in beside) for i in free})
     _pick(roles, "name", {i: _name_rank(fields, i, hints[i]) for i in free if i not in beside})
     for index, reason in (reasons | beside).items():
-        name, guessed = fields.names[index], reason == ROW_NUMBERS and not hints[index]
+        name, guessed = (
+            fields.names[index],
+            reason in (ROW_NUMBERS, SERIAL_NUMBERS) and not hints[index],
+        )
         text = f"{name} is not a variable: {reason}."
         roles.notes.append(
             Note(text, guessed, "Use as a variable", {"roles": ((name, "variable"),)})
@@ -81,24 +92,41 @@ def find_roles(fields: Fields, chosen: dict[int, str], in_rows: bool = False) ->
     return roles
 
 
-def _why_no_variable(values: np.ndarray, hint: str | None, first: bool) -> str:
+def _why_no_variable(values: np.ndarray, hint: str | None, place: int) -> str:
     """A telling name is not enough: N may be nitrogen, and Treatment a column of counts."""
-    known = values[~np.isnan(values)]
-    if hint == "date":
+    known, first, early = values[~np.isnan(values)], place == 0, place < 3
+    if hint == "date" and known.min() > 1900:
         return "it holds dates"
-    if (known[:99] % 1).any() or (known != np.floor(known)).any():
-        return ""
-    levels, steps = len(np.unique(known)), np.diff(known)
-    rising = len(known) > 2 and (steps > 0).all()
-    if hint in ("identifier", "feature", "untitled") or (hint in ("counter", "design") and rising):
+    levels, steps = len(np.unique(known[:1000])), np.diff(known)
+    few, unique = levels <= len(known[:1000]) / 2, levels == len(known[:1000])
+    if first and hint == "identifier":
         return "it identifies the samples"
-    if hint in ("class", "design") and (
-        levels <= len(known) / 2 or np.abs(known).max() <= max(len(known), 10)
+    if (known[:99] % 1).any() or (known != np.floor(known)).any():
+        return "it holds the levels of a factor" if hint == "class" and few and levels <= 12 else ""
+    rising = len(known) > 2 and (steps > 0).all()
+    if (
+        hint == "untitled"
+        or (hint == "identifier" and (unique or early or known.min() > 999))
+        or (hint in ("counter", "design") and rising)
     ):
+        return "it identifies the samples"
+    if hint in ("class", "design") and (few or np.abs(known).max() <= max(len(known), 10)):
         return "it holds group codes"
-    if len(known) >= 5 and (steps == 1).all() and (first or known[0] in (0, 1)):
+    restarting = (
+        len(known) >= 8 and known[0] == 1 and ((steps == 1) | (known[1:] == 1)).all() and levels > 5
+    )
+    if restarting or (len(known) >= 5 and (steps == 1).all() and (first or known[0] in (0, 1))):
         return ROW_NUMBERS
     return MAYBE_CODES if 1 < levels <= min(len(known) // 3, 10) and np.ptp(known) < levels else ""
+
+
+def _are_serial_numbers(fields: Fields, index: int) -> bool:
+    """With no heading to go by: all different, long and whole, before a column of classes."""
+    values = fields.numbers(index)
+    distinct = len(np.unique(values)) == len(values) and not (values % 1).any()
+    return bool(
+        distinct and np.median(values) > 9999 and not fields.numeric[index + 1 : index + 2].all()
+    )
 
 
 def _beside_a_block(fields: Fields, variables: list[int]) -> dict[int, str]:

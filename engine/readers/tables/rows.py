@@ -11,7 +11,7 @@ from ...phrases import counted, listed
 from .cells import GAP, NUMBER, TEXT
 from .grid import Grid
 from .layout import Layout
-from .vocabulary import COMMENT, SUMMARY, is_units
+from .vocabulary import COMMENT, LIMIT, SUMMARY, TOTAL, is_units
 
 MOST_EXAMINED = 200  # odd rows that are looked at one by one
 
@@ -43,9 +43,20 @@ class Tally:
             (self.words > measured) & (2 * self.words >= len(self.numeric)) & (self.filled > 1)
         )
         self._words = grid.words.filter(pl.col("kind") != NUMBER)
+        texts = self._words.filter((pl.col("kind") == TEXT) | (pl.col("column") == 0))
+        self._first_words = texts.filter(pl.col("column") == pl.col("column").min().over("row"))
 
     def spelled(self, row: int) -> list[str]:
         return self.grid.spelled("row", row, np.arange(self.grid.width))
+
+    def labelled(self, pattern: str, once: bool = False) -> np.ndarray:
+        """The rows whose first word is this. A word that repeats is not `once`: it is a class."""
+        first = self._first_words.filter(
+            pl.col("text").str.contains(rf"(?i)^(?:{pattern})\s*(\(.*\))?\s*:?$")
+        )
+        found = np.zeros(self.grid.height, bool)
+        found[first.filter(pl.col("text").is_unique() | (not once))["row"].to_numpy()] = True
+        return found
 
     def rows_with(self, test: pl.Expr) -> np.ndarray:
         found = np.zeros(self.grid.height, bool)
@@ -82,6 +93,7 @@ def sort_rows(grid: Grid, layout: Layout, line: str) -> Rows:
             notes.append(Note(text, doubt=True))
         data[row:] = False
         break
+    _drop_summaries(tally, data)
     _drop_footer(tally, data)
     _refuse_ragged(tally, data, line)
     skipped = [
@@ -99,25 +111,48 @@ def _drop_repeats(tally: Tally, data: np.ndarray, header: int) -> None:
         data[row] = tally.spelled(row) != tally.spelled(header)
 
 
-def _drop_footer(tally: Tally, data: np.ndarray) -> None:
-    rows, grid = np.flatnonzero(data), tally.grid
-    last = rows[1:][-MOST_EXAMINED:]
-    if not len(last):
+def _drop_summaries(tally: Tally, data: np.ndarray) -> None:
+    """Detection limits, and totals or means that the numbers above them bear out."""
+    data &= ~tally.labelled(LIMIT)
+    rows, statistic = np.flatnonzero(data), tally.labelled(SUMMARY)
+    suspect = tally.labelled(TOTAL)
+    if len(rows) > 3 and tally.beside[rows[0]] and not tally.beside[rows[-1]]:
+        suspect[rows[-1]] = True  # it alone has no name
+    if not (suspects := np.flatnonzero(suspect[rows])[:MOST_EXAMINED]).size:
         return
-    summary = tally.rows_with(
-        (pl.col("row") >= last[0]) & pl.col("text").str.contains(f"(?i)^(?:{SUMMARY.pattern})$")
-    )
-    # A word like "mean" or "max" that also turns up among the samples is a name or a class.
-    in_footer = np.logical_and.accumulate((summary | tally.thin)[last][::-1])[::-1]
-    summary &= not summary[last][~in_footer].any()
-    for row, previous in zip(last[::-1], rows[-2::-1]):
+    values, start = np.column_stack([tally.grid.column(c, rows) for c in tally.numeric[-6:]]), 0
+    for place in suspects:
+        blocks = (values[:place][data[rows[:place]]], values[start:place])
+        if any(_sums_up(values[place], block) for block in blocks):
+            data[rows[place]], start = False, place + 1
+            while start < len(rows) and statistic[rows[start]]:
+                data[rows[start]], start = False, start + 1
+
+
+def _sums_up(row: np.ndarray, block: np.ndarray) -> bool:
+    known = ~np.isnan(row) & (np.isfinite(block).sum(axis=0) > 1)
+    if not known.any():
+        return False
+    row, block = row[known], block[:, known]
+    slack = 0.06 * np.nanstd(block, axis=0)  # for rounding
+    return any((np.abs(row - of(block, axis=0)) <= slack).all() for of in (np.nansum, np.nanmean))
+
+
+def _drop_footer(tally: Tally, data: np.ndarray) -> None:
+    rows, grid, statistic = np.flatnonzero(data), tally.grid, tally.labelled(SUMMARY, once=True)
+    total, footer = tally.labelled(TOTAL), []
+    for row, previous in zip(rows[:-MOST_EXAMINED:-1], rows[-2::-1]):
         detached = not tally.filled[previous:row].all()
         remark = tally.thin[row] and (
             detached or tally.words[row] or tally.spelled(row)[0].endswith(":")
         )
-        if not summary[row] and not (remark and tally.filled[row] < grid.width):
+        remark = remark and tally.filled[row] < grid.width
+        if not statistic[row] and not remark:
             return
-        data[row] = False
+        footer.append(row)
+        # A last row called SD or Max may be a sample, unless more than its name says otherwise.
+        if remark or detached or total[row] or len(footer) > 1:
+            data[footer] = False
 
 
 def _refuse_ragged(tally: Tally, data: np.ndarray, line: str) -> None:

@@ -59,7 +59,7 @@ def understand(sheet: Sheet, options: ReadOptions, progress: Progress) -> Table:
             "There is no header: the first row is data.",
             {"header_row": layout.start + 1},
         )
-        notes.append(Note(text, False, "It is a header", change))
+        notes.append(Note(text, not layout.numeric[0], "It is a header", change))
     columns = _column_fields(grid, rows.data, layout.headings, names)
     known = known_layout(names) if options.samples_in != "rows" else None
     why = f"as in any {known.tool} file" if known else turned.why_turned(grid, rows, columns)
@@ -97,6 +97,10 @@ def _column_fields(grid: Grid, rows: np.ndarray, headings: list[str], names: lis
         pl.col("text").str.contains("^[>≥]")
     )
     words[above["column"].to_numpy()] = len(rows)
+    # Doses such as "control", 10 and 50 are groups too.
+    for index in np.flatnonzero((words > 1) & (numbers > words))[:MOST_VERBATIM].tolist():
+        if len(set(grid.spelled("column", index, rows[:1000]))) <= min(len(rows) / 3, 8):
+            words[index] = len(rows)
     # A few stray cells to the side, under no heading, are someone's jottings.
     jottings = np.array([not text for text in headings]) & (numbers + words < len(rows) / 4)
     return Fields(

@@ -12,7 +12,9 @@ from .grid import Grid
 from .known_layouts import KnownLayout
 from .roles import Roles
 from .rows import Rows
-from .vocabulary import COMMENT, is_units, meaning
+from .vocabulary import COMMENT, DESCRIPTOR, is_units, meaning
+
+MOST_COMPARED = 2000
 
 
 def group_rows(grid: Grid, rows: Rows, columns: Fields) -> list[str]:
@@ -35,8 +37,12 @@ def why_turned(grid: Grid, rows: Rows, columns: Fields) -> str:
         and monotonic(columns.numbers(first))
     ):
         return f"as {heading} runs down the rows"
-    distinct = not columns.numeric[first] and len(set(columns.texts(first))) > 0.9 * len(rows.data)
-    if distinct and meaning(heading) == "feature" and len(rows.data) > columns.numeric.sum():
+    worded = not columns.numeric[first] or heading.lower().endswith("id")
+    if (
+        worded
+        and meaning(heading) == "feature"
+        and len(set(columns.texts(first))) > 0.9 * len(rows.data)
+    ):
         return f"as the rows are named under {heading}"
     titles = [title for title in group_rows(grid, rows, columns) if meaning(title) == "class"]
     return f"as the row {titles[0]} gives their classes" if titles else ""
@@ -59,9 +65,17 @@ def sample_columns(columns: Fields, chosen: dict[int, str], known: KnownLayout |
         titled = any(columns.headings) and meaning(columns.headings[first]) not in (None, "class")
         in_order = len(columns.numbers(first)) >= 8 and monotonic(columns.numbers(first))
         samples[first] &= not (titled or in_order)
-        samples &= [
-            not re.search(r"(?i:\bids?$)|[a-z_]ID$|_id$", text) for text in columns.headings
-        ]
+        if (
+            in_order and not samples[first]
+        ):  # some instruments repeat the axis before every spectrum
+            axis = columns.numbers(first)
+            for index in np.flatnonzero(samples)[:MOST_COMPARED]:
+                samples[index] = not np.array_equal(columns.numbers(index), axis)
+        bare = [re.sub(r"\s*[(\[].*", "", text) for text in columns.headings]
+        described = np.array(
+            [bool(DESCRIPTOR.fullmatch(text)) or meaning(text) == "axis" for text in bare]
+        )
+        samples &= ~described | ((samples & ~described).sum() < 2)
     roles = Roles(["variable" if sample else "ignored" for sample in samples])
     if not samples[name] and "name" not in chosen.values():
         roles.of[name] = "name"
@@ -84,6 +98,18 @@ def row_fields(
             Note(f"{counted(int(flagged.sum()), 'row')} left out as decoys or contaminants.")
         )
         data = data[~flagged]
+    for name in roles.having("name")[:1]:
+        counters = np.array(
+            [text.startswith("__") for text in grid.spelled("column", name, data)], bool
+        )
+        if counters.any():
+            notes.append(
+                Note(
+                    f"{counted(int(counters.sum()), 'row')} starting with __ left out as HTSeq's "
+                    "tallies."
+                )
+            )
+            data = data[~counters]
     worded = set(rows.worded)
     for row in [row for row in rows.skipped if row < rows.data[0]][:200]:
         title, *cells = grid.spelled("row", row, np.append(0, samples))

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import monotonic
 
 _WORDS = {
-    "identifier": """id ids identifier barcode accession uuid geneid sampleid patientid subjectid
+    "identifier": """id ids identifier barcode accession uuid sampleid patientid subjectid
         serial code name names sample samples specimen patient subject participant individual
         animal mouse probe muestra échantillon filename file""",
     "counter": "index idx row no nr num number n obs case key",
@@ -17,16 +17,29 @@ _WORDS = {
     "design": "batch run plate replicate rep block site sex gender operator lot fold split",
     "date": "date datum timestamp datetime",
     "remark": "comment comments note notes remark remarks description",
-    "feature": "gene genes protein proteins transcript probeset feature features otu asv",
+    "feature": "gene genes geneid protein proteins transcript probeset feature features otu asv",
     "axis": "wavelength wavelengths wavenumber wavenumbers wellenlänge wellenzahl",
 }
 _MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
 
 COMMENT = re.compile(r"#(\s+\S|#)|!|//|%\s")
-SUMMARY = re.compile(
-    r"((grand |column )?(totals?|sums?)|means?|averages?|avg|median|sd|s\.d\.|std|sem|cv|variance"
-    r"|st(d|andard)\.? ?dev\w*\.?|%? ?rsd ?%?|min(imum)?|max(imum)?|count"
-    r"|summe|mittelwert|gesamt|moyenne)\s*(\(.*\))?\s*:?"
+TOTAL = (
+    r"(grand |column |group )?(totals?|sums?|means?|averages?)|avg|summe|mittelwert|gesamt|moyenne"
+)
+SUMMARY = (
+    rf"{TOTAL}|median|s\.?[de]\.?m?|std|n|variance|st(d|andard)\.? ?(dev|err)\w*\.?|count|range"
+    r"|%? ?(rsd|cv) ?%?|min(imum)?|max(imum)?"
+)
+LIMIT = r"(lower |method )?(detection|reporting) limits?|limits? of \w+|l?lo[dq]|mdl"
+# What stands beside the samples in a table of genes, peaks or proteins.
+DESCRIPTOR = re.compile(
+    rf"{SUMMARY}|(row |average )?(m/?z|mass|rt|ret\w*\.? ?time)|(gene.?)?length|start|end|score"
+    r"|basemean|log.?f\w*|lfcse|stat|[pq].?val\w*|p.?adj|adj.p.val"
+    r"|fdr|.*[ _.]id|id|.*(?-i:[a-z]ID)",
+    re.I,
+)
+_AXIS_UNIT = re.compile(
+    r"\W*(nm|[µμ]m|cm\^?[-⁻][1¹]|1/cm|(raman|chemical) shift.*|2.?theta.*)\W*", re.I
 )
 DATE = re.compile(
     r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4}|\d{1,2}:\d\d"
@@ -57,6 +70,8 @@ def meaning(heading: str) -> str | None:
     """What a heading suggests. Mostly the last word decides: 'sample type', 'sample weight'."""
     if heading in ("", "#") or heading.startswith(("Unnamed: ", "__index_level")):
         return "untitled"
+    if _AXIS_UNIT.fullmatch(heading):
+        return "axis"
     words = _words(heading)
     found = [_MEANINGS.get(word) for word in words] or [None]
     if found[0] in ("axis", "date"):
