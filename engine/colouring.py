@@ -6,6 +6,7 @@ DIVERGING = ("#1b4f8f", "#4a8cc7", "#b5d3e9", "#f7f7f7", "#f6c0a4", "#d9694f", "
 SEQUENTIAL = ("#5a2f94", "#3f5aa0", "#2a788e", "#22a884", "#7ad151", "#fde725")  # after viridis
 BLUES = ("#f7fafd", "#b5d3e9", "#4a8cc7", "#143d70")
 GREYS = ("#000000", "#ffffff")
+LUMA = np.array([0.299, 0.587, 0.114])  # how bright red, green and blue look
 NO_VALUE = (150, 150, 150)
 
 

@@ -18,7 +18,7 @@ def fitted(project: Project, progress: Progress, before: Analysis | None = None)
     """Ready to be drawn, and with its axes pointing the way that they did `before`."""
     analysis = Analysis.of(project, progress, before.result if before else None)
     if before and analysis.result.model is not before.result.model:
-        flipped = matching_flips(before.result, analysis.result)
+        flipped = matching_flips(before.result, analysis.result, max(*analysis.axes, 2) + 1)
         analysis = analysis.viewed(replace(project.view, flipped=flipped))
     analysis.result.score(0, progress)
     return analysis

@@ -24,7 +24,7 @@ from .worker import stop_all
 def run_window(path: Path | None) -> int:
     prepare_process()
     window = MainWindow()
-    window.show()
+    window.show_on_screen()
     if path:
         window.files.open(path)
     else:  # so that the first table opens without waiting for its reader

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QMargins, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
@@ -25,6 +25,8 @@ from .tabs import Tabs
 from .widgets import column, holding, icon, row
 from .worker import Worker
 from .workspace import Workspace
+
+USUAL_SIZE = QSize(1440, 860)
 
 
 class MainWindow(QMainWindow):
@@ -62,8 +64,18 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("screeline"))
         self.setMinimumSize(1040, 540)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1500, 900)))
+        self.resize(USUAL_SIZE)
         self._sync()
+
+    def show_on_screen(self) -> None:
+        """Where it was last time or, on a small screen, maximised so that no edge is cut off."""
+        room = self.screen().availableSize().shrunkBy(QMargins(10, 40, 10, 10))
+        saved = preferences().value("geometry")
+        if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
+            self.resize(USUAL_SIZE.boundedTo(room))
+            if self.size() != USUAL_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.show()
 
     def _sync(self) -> None:
         analysis, path = self.workspace.analysis, self.workspace.path
@@ -125,6 +137,7 @@ class MainWindow(QMainWindow):
         elif self._may_close or not self.workspace.unsaved:
             for worker in self.findChildren(Worker):
                 worker.drop()
+            preferences().setValue("geometry", self.saveGeometry())
             return
         else:
             self.exports.once_saved(self._close_now)

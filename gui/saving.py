@@ -189,9 +189,10 @@ class Exports(QObject):
             if len(chosen)
             else analysis.result.rows[[analysis.result.position_of(analysis.view.sample)]]
         )
-        if folder := dialogs.ask_folder(self.window, "Choose a folder for the images"):
+        if folder := dialogs.ask_folder(self.window, "Choose where to put the folder of images"):
             self._write_folder(
-                folder, lambda stage, progress: write_images(analysis, stage, rows, progress)
+                folder / self._name("eigen-images"),
+                lambda stage, progress: write_images(analysis, stage, rows, progress),
             )
 
     def export_report(self, form: str) -> None:

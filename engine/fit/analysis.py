@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..blocks import subset
+from ..blocks import Matrix, subset
 from ..dataset import Dataset, Note, named
 from ..errors import DataError, Progress, quietly
 from ..phrases import counted
@@ -66,6 +66,7 @@ def _fit(dataset: Dataset, settings: Settings, usable: Usable, progress: Progres
         *usable.notes,
         *map(Note, preparation_steps(preparation, usable.to_fill)),
         Note(SCALE_NOTES[scaling.name].format(full=scaling.fixed[0])),
+        *_skew_note(dataset, settings, x),
         *_model_notes(dataset, columns, model, scaling.name),
     )
     return Result(
@@ -117,6 +118,18 @@ def preparation_steps(preparation: Preparation, filled: int) -> list[str]:
             f"{settings.degree})."
         )
     return texts
+
+
+def _skew_note(dataset: Dataset, settings: Settings, x: Matrix) -> list[Note]:
+    """Counts and intensities of many genes or peaks are usually analysed as logarithms."""
+    if dataset.kind != "table" or settings.transform != "none" or x.shape[1] < 100:
+        return []
+    values = x[:4].ravel()
+    positive = values[values > 0]
+    if (values < 0).any() or not len(positive) or positive.max() < 30 * np.median(positive):
+        return []
+    text = "The values span orders of magnitude, as counts and intensities do."
+    return [Note(text, action="Take logarithms", refit={"transform": "log2"})]
 
 
 def _model_notes(dataset: Dataset, columns: np.ndarray, model: Model, scale: str) -> list[Note]:

@@ -113,8 +113,8 @@ def _by_name(result: Result, new: Dataset, progress: Progress) -> tuple[np.ndarr
     return stacked(arranged, shape, spans(*shape), progress, "Matching variables"), notes
 
 
-def matching_flips(before: Result, after: Result, most: int = 50) -> tuple[int, ...]:
-    """The components of `after` to flip so that they point the way they did in `before`."""
+def matching_flips(before: Result, after: Result, most: int = 3) -> tuple[int, ...]:
+    """The leading components of `after` to flip so that they point the way they did in `before`."""
     if before.dataset.values is not after.dataset.values:
         return ()
     count = min(before.count, after.count, most)

@@ -76,7 +76,8 @@ class Result:
         notes = self.dataset.notes + self.fit_notes
         if self.flipped:
             names = ", ".join(f"PC{index + 1}" for index in self.flipped)
-            notes += (Note(f"Flipped from the standard sign (largest entry positive): {names}."),)
+            why = "by hand, or to keep the plots the same way round"
+            notes += (Note(f"Flipped from the standard sign, {why}: {names}."),)
         return notes
 
     def title(self, index: int) -> str:

@@ -16,7 +16,7 @@ TRANSFORMS = {"none": "None", "log2": "Log₂", "log10": "Log₁₀", "sqrt": "S
 NORMALISATIONS = {"none": "None", "total": "Total", "median": "Median", "snv": "SNV"}
 FILTERS = {
     "none": "None",
-    "smooth": "Smooth",
+    "smooth": "Smooth only",
     "first": "First derivative",
     "second": "Second derivative",
 }

@@ -12,6 +12,7 @@ from ..fit.result import Result
 
 LEVEL = 0.05  # of each classical limit, and of the two robust limits together
 SPARE_COMPONENTS = 30  # the robust subspace is sought among this many components beyond k
+SAMPLES_A_COMPONENT = 8
 MOST_TO_LEARN_FROM = 20_000
 MAD_TO_DEVIATION = 1.482602218505602
 
@@ -170,7 +171,8 @@ def _robust(scores: np.ndarray, rest: np.ndarray, k: int, progress: Progress) ->
     variances = np.where(spread**2 > floor, spread**2, inside.var(axis=0) + floor)
     subspace, distances = _limited(Subspace(centre, basis, variances), scores, rest, LEVEL / 5)
     accepted = scores[(distances[0] <= subspace.t2_limit) & (distances[1] <= subspace.q_limit)]
-    if len(accepted) > k + 1:
+    # With few samples a component, a refit would hug the accepted ones and make all others odd.
+    if len(accepted) >= SAMPLES_A_COMPONENT * k:
         variances, basis = np.linalg.eigh(np.atleast_2d(np.cov(accepted.T)))
         subspace = Subspace(
             accepted.mean(axis=0),
@@ -189,9 +191,16 @@ def _limited(
     distances, k = subspace.distances(scores, rest), len(subspace.variances)
     t2, q = distances
     each = 1 - np.sqrt(1 - level) if q.any() else level
-    t2_limit = special.chdtri(k, each) * (np.median(t2) / special.chdtri(k, 0.5) or 1)
-    roots = np.cbrt(q)  # close to normal, by Wilson and Hilferty
-    middle = np.median(roots)
-    spread = MAD_TO_DEVIATION * np.median(np.abs(roots - middle)) or roots.std()
-    q_limit = (middle + spread * special.ndtri(1 - each)) ** 3 * (1 + 1e-9) if q.any() else np.inf
+
+    def beyond(squares: np.ndarray) -> float:
+        roots = np.cbrt(squares)  # close to normal, by Wilson and Hilferty
+        middle = np.median(roots)
+        spread = MAD_TO_DEVIATION * np.median(np.abs(roots - middle)) or roots.std()
+        return (middle + spread * special.ndtri(1 - each)) ** 3 * (1 + 1e-9)
+
+    # Real samples often vary more in T² than normal ones, and the limit then widens with them.
+    t2_limit = max(
+        special.chdtri(k, each) * (np.median(t2) / special.chdtri(k, 0.5) or 1), beyond(t2)
+    )
+    q_limit = beyond(q) if q.any() else np.inf
     return replace(subspace, t2_limit=float(t2_limit), q_limit=float(q_limit)), distances

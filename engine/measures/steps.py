@@ -8,7 +8,7 @@ from ..blocks import each_block, spans, spread_out
 from ..errors import Progress, quietly
 from ..fit.result import Result
 
-SHOWN_SAMPLES, SHOWN_VARIABLES, CLOUD_POINTS = 60, 60, 2000
+SHOWN_SAMPLES, SHOWN_VARIABLES, CLOUD_POINTS = 24, 60, 2000
 
 
 class Excerpt(NamedTuple):

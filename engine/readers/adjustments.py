@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..blocks import spans, stacked
+from ..colouring import LUMA
 from ..dataset import Dataset, Note, Numbered, find_name
 from ..errors import DataError, Progress
 from ..options import ReadOptions
 from ..phrases import listed
-
-LUMA = np.array([0.299, 0.587, 0.114])
 
 
 def adjusted(dataset: Dataset, options: ReadOptions, progress: Progress) -> Dataset:

@@ -150,9 +150,9 @@ def _one_part(
     values, notes, map_shape = arrays[name].load(), [], None
     beside = {n: a for n, a in arrays.items() if n != name and _stage(n) in (_stage(name), "")}
     if values.ndim == 2 and not options.samples_in and _lies_on_its_side(values.shape, beside):
-        text = "The samples are the columns, as only then do the labels or wavelengths fit."
+        text = "Each column is read as a sample, as only then do the labels or wavelengths fit."
         values = values.T
-        notes.append(Note(text, False, "They are the rows", {"samples_in": "rows"}))
+        notes.append(Note(text, False, "Read rows as samples", {"samples_in": "rows"}))
     elif values.ndim == 2 and options.samples_in == "columns":
         values = values.T
     elif values.ndim == 4 and values.shape[3] not in (1, 3):

@@ -22,7 +22,9 @@ from .tables.cells import Cells, find_decimal, parse_numbers
 from .tables.grid import Block, Sheet, block_from_cells
 
 USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the strictest first
-NOT_A_TABLE = "It holds binary data of a kind that Screeline does not read. Export it as CSV."
+NOT_A_TABLE = (
+    "It holds binary data, not a table, spectra or images in a format that Screeline reads."
+)
 HEAD_LINES = 1000
 FIRST_CHUNK, CHUNK = 2**17, 2**22
 ALIGNED = "  "  # columns set apart by two or more spaces, whose cells may hold single ones

@@ -55,8 +55,9 @@ def accuracy_curve(analysis: Analysis, progress: Progress = quietly) -> Figure:
         zoom="",
         grip="log cut",
     )
+    tried = f" Tried up to {found.counts[-1]} components." * (found.counts[-1] < result.count)
     bars = "" if found.test else " Bars are standard errors."
-    return Figure([[chart]], f"Levels off (◆): {', '.join(plateaus)}. {found.method}{bars}")
+    return Figure([[chart]], f"Levels off (◆): {', '.join(plateaus)}. {found.method}{tried}{bars}")
 
 
 def confusion(

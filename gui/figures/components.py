@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from engine.errors import Progress, quietly
-from engine.measures.variables import strongest
 from engine.project import Analysis
 
 from ..plotting.marks import Chart, Figure, Tiles, span_of
@@ -18,6 +17,7 @@ from .parts import (
     is_curve,
     picture,
     signed_picture,
+    sorted_strongest,
 )
 
 
@@ -50,10 +50,18 @@ def components(
             for i, values, colour in zip(indices, loadings, GROUP_COLOURS)
         ]
         return Figure([[curves(result, named, "Loading", peaks=True)]])
-    variables, reach = np.sort(strongest(loadings.T, MOST_BARS)), span_of(loadings, -loadings)
+    if len(result.columns) > MOST_BARS:  # each component has its own strongest variables
+        charts = [
+            replace(
+                bars(result, values, sorted_strongest(values), "Loading"), title=result.title(index)
+            )
+            for index, values in zip(indices[:2], loadings)
+        ]
+        return Figure([charts], excerpt_note(result, MOST_BARS))
+    variables, reach = np.arange(len(result.columns)), span_of(loadings, -loadings)
     charts = [
         replace(bars(result, values, variables, "Loading", reach), title=result.title(index))
         for index, values in zip(indices, loadings)
     ]
     charts[1:] = [replace(chart, y=chart.y and replace(chart.y, ticks={})) for chart in charts[1:]]
-    return Figure([charts], excerpt_note(result, len(variables)), aligned=True)
+    return Figure([charts], aligned=True)

@@ -62,7 +62,11 @@ def outlier_map(analysis: Analysis, progress: Progress = quietly) -> Figure:
                 True,
             )
         )
-        caption += f" Of the {len(new.q):,} new samples, {new.flagged.sum():,} lie beyond."
+        odd = np.flatnonzero(new.flagged)
+        names, rows = analysis.new.dataset.sample_names, analysis.new.rows[odd]
+        marks.append(Labels(np.sqrt(new.t2[odd]), np.sqrt(new.q[odd]), names, "warm", rows))
+        caption += f" Of the {len(new.q):,} new samples, it flags {len(odd):,}"
+        caption += f": {named(names, rows)}." if len(odd) else "."
     worst = flagged[:20]
     marks.append(Labels(x[worst], y[worst], result.dataset.sample_names, "ink", result.rows[worst]))
     top_t2 = max(limits[0], *(float(each.t2.max()) for each in seen))
@@ -88,11 +92,11 @@ def _verdict(result: Result, flagged: np.ndarray, robust: bool, k: int) -> str:
     )
     fit = f"{'robust' if robust else 'classical'} fit of {counted(k, 'component')}"
     level = (
-        f"{LEVEL:.0%} of ordinary samples pass {'these limits' if robust else 'each limit'} by "
+        f"{LEVEL:.0%} of ordinary samples exceed {'these limits' if robust else 'each limit'} by "
         "chance"
     )
     many = (
-        " So many suggests several groups, not faults."
+        " So many means that the samples are not one normal cloud."
         if len(flagged) > max(0.2 * len(result.rows), 10)
         else ""
     )

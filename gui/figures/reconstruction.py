@@ -69,6 +69,5 @@ def sample_title(result: Result, position: int) -> str:
     row, dataset = int(result.rows[position]), result.dataset
     name, classes = dataset.sample_names[row], dataset.annotation(dataset.label)
     group = classes.spelled([row])[0] if classes else ""
-    return (f"Sample {name}" if name.isdigit() else name[:60]) + (
-        f" ({group[:30]})" if group else ""
-    )
+    title = f"Sample {name}" if name.isdigit() else name[:60]
+    return "New: " * (not result.fitted) + title + (f" ({group[:30]})" if group else "")

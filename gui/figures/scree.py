@@ -26,6 +26,7 @@ def scree(
         return np.asarray(low + share * (high - low) / 1.04)
 
     marks: list[Mark] = [
+        Flags(rules or {}, poles=True),
         Bars(numbers[:k], shares[:k], "accent", base=low),
         Bars(numbers[k:], shares[k:], "faint", base=low),
         Line(numbers, on_right(result.cumulative), "warm"),

@@ -129,6 +129,9 @@ def covariance(analysis: Analysis, progress: Progress) -> Figure:
         "Its diagonal holds each variable's own variance, and these add up to the total, "
         f"{analysis.result.total_variance:.4g}."
     )
+    text += " As the variables were standardised, these are their correlations." * (
+        analysis.result.scale == "standard"
+    )
     chart = replace(_matrix(part.covariance, variables, variables, True), equal=True)
     return Figure([[chart]], text + _excerpt_note(analysis, part, rows=False))
 
@@ -186,7 +189,7 @@ def rebuilding(analysis: Analysis, progress: Progress) -> Figure:
     text = (
         "To go back, multiply each kept eigenvector by the sample's score, add them up, undo "
         "the scaling and add the mean. "
-        "What is still missing lay in the components that were left out. Move the slider above "
+        "The difference that remains is what the other components held. Move the slider above "
         "to see it shrink."
     )
     return replace(reconstruction(analysis, progress), caption=text)
@@ -210,6 +213,7 @@ def by_hand(
         steps.direction(best) * 0.6 * reach,
     )
     found = abs((angle - best + 90) % 180 - 90) <= 1
+    state = "centred" if result.scale == "none" else "centred and scaled"
     marks: list[Mark] = [
         Points(pair.cloud[0], pair.cloud[1], ("accent",)),
         Line([-x, x], [-y, y], "warm", 2),
@@ -218,8 +222,8 @@ def by_hand(
     ]
     cloud = Chart(
         marks,
-        Axis(names[0], (-reach, reach)),
-        Axis(names[1], (-reach, reach)),
+        Axis(f"{names[0]}, {state}", (-reach, reach)),
+        Axis(f"{names[1]}, {state}", (-reach, reach)),
         title="Drag to turn the axis",
         equal=True,
         zoom="",

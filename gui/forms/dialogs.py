@@ -64,7 +64,8 @@ def ask_target(parent: QWidget, title: str, name: str, suffix: str) -> Path | No
 
 def may_replace(parent: QWidget, situation: str) -> bool:
     return (
-        ask(parent, f"{situation}\n\nReplace it?", Answer.Yes | Answer.No, Answer.No) == Answer.Yes
+        ask(parent, f"{situation}\n\nReplace what is there?", Answer.Yes | Answer.No, Answer.No)
+        == Answer.Yes
     )
 
 

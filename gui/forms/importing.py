@@ -6,7 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QCheckBox,
@@ -168,6 +174,8 @@ class ImportDialog(QDialog):
             described(QTableView(), "The first rows of the file"),
         )
         self.table.setModel(self.model)
+        # Or each row number would ask about every selected column before it is painted.
+        self.table.verticalHeader().setSelectionModel(QItemSelectionModel(self.model, self))
         self.table.setTabKeyNavigation(False)
         self.table.setWordWrap(False)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectColumns)
@@ -294,7 +302,7 @@ class ImportDialog(QDialog):
         self.table.setVisible(seen.is_table)
         self.role_row.setVisible(seen.is_table)
         problem, self._why = seen.problem or self._why, ""
-        self.verdict.setText(problem or seen.summary)
+        self.verdict.setText(re.sub(r" \(--\w+\)", "", problem) or seen.summary)  # no batch flags
         self.verdict.setStyleSheet(f"color: {self.model.theme['warm']}" if problem else "")
         if not seen.is_table:
             self.adjustSize()

@@ -18,6 +18,7 @@ PAGES = (
     "credits",
     "architecture",
 )
+PICTURE = "\ufffc"  # what stands for an image in a document's text
 
 
 class Manual(QDialog):
@@ -48,11 +49,23 @@ class Manual(QDialog):
         # Markdown has no styles of its own, and Qt's are cramped.
         block = document.begin()
         while block.isValid():
-            if block.blockFormat().headingLevel() > 1:
-                spacing = block.blockFormat()
-                spacing.setTopMargin(18)
-                spacing.setBottomMargin(6)
-                QTextCursor(block).setBlockFormat(spacing)
+            cursor, spacing = QTextCursor(block), block.blockFormat()
+            if (
+                not cursor.currentTable()
+                and not block.textList()
+                and not spacing.nonBreakableLines()
+            ):
+                spacing.setTopMargin(20 if spacing.headingLevel() > 1 else 9)
+                spacing.setBottomMargin(9)
+                spacing.setLineHeight(115 - 15 * (block.text() == PICTURE), 1)
+                cursor.setBlockFormat(spacing)
+            if block.text() == PICTURE:
+                cursor.movePosition(
+                    QTextCursor.MoveOperation.Right, QTextCursor.MoveMode.KeepAnchor
+                )
+                picture = cursor.charFormat().toImageFormat()
+                picture.setWidth(720)
+                cursor.setCharFormat(picture)
             block = block.next()
         for table in document.rootFrame().childFrames():
             if isinstance(table, QTextTable):

@@ -35,8 +35,8 @@ FIELDS = {
     "missing": ("Gaps", "What to do about missing values"),
     "normalise": ("Normalise", "Remove differences in the overall size of samples"),
     "transform": ("Transform", "For values that span orders of magnitude"),
-    "filter": ("Filter", "Savitzky–Golay smoothing or derivatives, for spectra"),
-    "scale": ("Scaling", "What each centred variable is divided by"),
+    "filter": ("Derivative", "Savitzky–Golay smoothing or derivatives, for spectra"),
+    "scale": ("All scalings", "What each centred variable is divided by"),
 }
 
 
@@ -77,13 +77,13 @@ class SettingsForm(QWidget):
             partial(self._set, "degree"),
         )
         self.most = number(
-            "Compute",
-            "The most components to compute",
+            "Components",
+            "The most components to compute. Only very large data need this.",
             0,
             100_000,
             lambda n: self._set("max_components", n or None),
         )
-        self.most.setSpecialValueText("Automatic")
+        self.most.setSpecialValueText("All, if feasible")
         self._form = form = QFormLayout()
         form.setContentsMargins(0, 0, 0, 0)
         form.setVerticalSpacing(5)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QScrollBar
 from engine.project import Analysis
 
 from ..figures.components import components
+from ..figures.parts import MOST_BARS, is_curve
 from ..widgets import described, silently
 from ..workspace import Workspace
 from .figure_panel import FigurePanel
@@ -36,7 +37,10 @@ class ComponentsPanel(FigurePanel):
 
     def sync(self, analysis: Analysis) -> None:
         shape, count = analysis.dataset.image_shape, analysis.result.count
-        self._grid = (1, 3)
+        self._grid = (
+            1,
+            3 if is_curve(analysis.result) or len(analysis.result.columns) <= MOST_BARS else 2,
+        )
         if shape:
             width, height = max(self.width() - 32, 1), max(self.height() - 44, 1)
             rows = max(round(height / (105 if height < 400 else 150)), 1)

@@ -44,9 +44,7 @@ def show_hint(
     if kind == "variables":
         hint.text.setText(result.dataset.variable_names[index][:80])
     else:
-        hint.text.setText(
-            "New: " * (kind == "new") + sample_title(result, result.position_of(index))
-        )
+        hint.text.setText(sample_title(result, result.position_of(index)))
     if pictured:
         hint.picture.setPixmap(
             thumbnail(result, result.position_of(index), 84, window.devicePixelRatioF())

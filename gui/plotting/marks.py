@@ -79,6 +79,7 @@ class Flags:
     """Named places along the x axis, which can be clicked."""
 
     places: dict[str, int]
+    poles: bool = False  # only the lines, so that they can pass behind other marks
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 
+from engine.colouring import LUMA
+
 from .frame import Align, Frame, image_of, text_width
 from .legend import paint_legend
 from .marks import Arrows, Bars, Chart, Flags, Heatmap, Labels, Line, Points, Rule, Tiles
@@ -171,9 +173,11 @@ def _flags(painter: QPainter, flags: Flags, frame: Frame) -> None:
         left = min(max(at + 8, inner.left() + 0.52 * inner.width()), inner.right() - width - 2)
         box, middle = QRectF(left, top, width, LINE_HEIGHT), top + LINE_HEIGHT / 2
         painter.setPen(frame.pen("faint", 0.8))
-        painter.drawPolyline(
-            [QPointF(left, middle), QPointF(at, middle), QPointF(at, inner.bottom())]
-        )
+        if flags.poles:
+            painter.drawPolyline(
+                [QPointF(left, middle), QPointF(at, middle), QPointF(at, inner.bottom())]
+            )
+            continue
         painter.setBrush(frame.colour("paper"))
         painter.drawRect(box)
         frame.write(painter, box, text, shade="muted")
@@ -206,7 +210,7 @@ def _heatmap(painter: QPainter, heatmap: Heatmap, frame: Frame) -> None:
         return
     for row, texts in enumerate(heatmap.texts):
         for column, text in enumerate(texts):
-            dark = heatmap.pixels[row, column].mean() < 140
+            dark = heatmap.pixels[row, column] @ LUMA < 140
             cell = QRectF(left + column * width, top + row * height, width, height)
             frame.write(painter, cell, text, shade="#ffffff" if dark else "#1d2430")
 

@@ -51,7 +51,9 @@ class Ruler(pg.AxisItem):
             if self.orientation == "bottom"
             else max(map(text_width, texts), default=0) + 7
         )
-        return (labels + TICK if texts else 2) + (LINE_HEIGHT + 1) * bool(axis.title)
+        return (labels + TICK + 2 * (not axis.title) if texts else 2) + (LINE_HEIGHT + 1) * bool(
+            axis.title
+        )
 
     def tickValues(self, low: float, high: float, length: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))
@@ -151,7 +153,7 @@ class Plot(pg.GraphicsWidget):
         )
         lines = bool(chart.title) + bool(chart.legend and chart.legend.above)
         roomy = bool(chart.x and chart.x.ticks != {})
-        right = legend_width(chart.legend, QRectF(QPointF(), size)) or right or 10 * roomy
+        right = legend_width(chart.legend, QRectF(QPointF(), size)) or right or 15 * roomy
         return QMarginsF(left, LINE_HEIGHT * lines + 5 * bool(roomy or lines), right, below)
 
     def place(self, area: QRectF, margins: QMarginsF) -> None:

@@ -59,6 +59,13 @@ def test_clean_normal_data_are_flagged_at_the_stated_level(p, k, most):
     assert 0.035 < found.classical.beyond_q.mean() < 0.06 or k == p
 
 
+def test_many_components_for_few_samples_do_not_split_them_in_two():
+    x = np.random.default_rng(0).normal(size=(150, 900)) * np.random.default_rng(1).uniform(
+        0.9, 1.1, (150, 1)
+    )
+    assert outliers(fit(x), 100).robust.flagged.mean() < 0.12
+
+
 def test_a_group_of_outliers_fools_the_classical_fit_but_not_the_robust_one():
     x = low_rank(60, 30, rank=2)
     x[:12] += 4 * np.random.default_rng(5).normal(size=30)

@@ -93,6 +93,15 @@ def test_savitzky_golay_matches_scipy(kind, order, step):
     assert ("derivative" in units(result)) == bool(order)
 
 
+def test_counts_are_offered_logarithms():
+    names = [f"gene {i}" for i in range(200)]
+    offers = [
+        [n.refit for n in analyse(named(x, names)).notes if n.refit]
+        for x in (positive(9, 200) ** 6, positive(9, 200))
+    ]
+    assert offers == [[{"transform": "log2"}], []]
+
+
 def test_logarithms_of_zeros_and_negatives():
     def fit(x, **more):
         return analyse(Dataset.from_array(x), Settings(transform="log10", **more))

@@ -120,7 +120,7 @@ def test_doses_with_a_control_are_groups(opened):
     dataset = opened(
         "Dose,a,b\n" + "".join(f"{['Control', 10, 50][i % 3]},{i}.5,{i * i}.1\n" for i in range(12))
     )
-    assert (dataset.variable_names, dataset.classes.levels) == (["a", "b"], ("Control", "10", "50"))
+    assert (dataset.variable_names, dataset.classes.levels) == (["a", "b"], ("10", "50", "Control"))
 
 
 def test_descriptions_beside_samples_in_columns_are_not_samples(opened):

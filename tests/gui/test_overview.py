@@ -198,8 +198,8 @@ def test_a_bad_file_or_setting_gives_a_message_and_the_analysis_stays(iris, tmp_
     iris.drop(path)
     assert "ragged.csv: Line 3 has 2 cells" in iris.text()
     iris.press("Preparation")
-    iris.choose("Filter", "Smooth")
-    assert "odd window" in iris.text() and iris.control("Filter").currentText() == "None"
+    iris.choose("Derivative", "Smooth")
+    assert "odd window" in iris.text() and iris.control("Derivative").currentText() == "None"
     assert iris.chart("Scores").x.title == "PC1 (73.0%)"
 
 

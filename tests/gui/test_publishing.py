@@ -131,7 +131,7 @@ def test_images_arrays_and_reports(app, user, tmp_path):
     for entry in ("Eigen-images", "Arrays", "Report as HTML", "Report as PDF"):
         app.menu("Export", entry)
     assert {"mean.png", "PC3.tif", "rebuilt_k3_1.png", "a.npz", "r.pdf"} <= {
-        path.name for path in tmp_path.iterdir()
+        path.name for path in tmp_path.rglob("*")
     }
     assert app.analysis.dataset.checksum in (tmp_path / "r.html").read_text(encoding="utf-8")
 

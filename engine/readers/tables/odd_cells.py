@@ -68,7 +68,9 @@ def missing_notes(
     present = grid.count_numbers(rows, np.isin(np.arange(grid.width), columns))[0].sum()
     if not (missing := len(rows) * len(columns) - int(present)):
         return []
-    blank = [f"{missing - len(words):,} empty"] * (missing > len(words))
+    blank = [f"{missing - len(words):,} empty" if len(words) else "all of them empty"] * (
+        missing > len(words)
+    )
     kinds = blank + [f"{count:,} × “{text[:20]}”" for text, count in spellings.head(8).rows()]
     notes = [
         Note(

@@ -139,7 +139,7 @@ def _beside_a_block(fields: Fields, variables: list[int]) -> dict[int, str]:
         large = len(block) >= max(5, 3 * (len(variables) - len(block)))
         if large and (pattern is PIXEL or spectral_axis([fields.headings[i] for i in block])):
             return dict.fromkeys(
-                sorted(set(variables) - set(block)), f"it stands beside the {what}"
+                sorted(set(variables) - set(block)), f"it is not part of the {what}"
             )
     # Nameless pixels with a label first or last, as MNIST is often passed around.
     side = math.isqrt(max(len(variables) - 1, 0))
@@ -155,7 +155,7 @@ def _beside_a_block(fields: Fields, variables: list[int]) -> dict[int, str]:
         if not (np.append(values, pixel) % 1).any() and 0 <= values.min() < values.max() < min(
             pixel.max(), 100
         ):
-            return {index: "it stands beside the pixels"}
+            return {index: "it is not part of the pixels"}
     return {}
 
 

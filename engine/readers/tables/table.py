@@ -68,18 +68,15 @@ def understand(sheet: Sheet, options: ReadOptions, progress: Progress) -> Table:
     if why:
         notes.append(
             Note(
-                f"The samples are the columns, {why}.",
+                f"Each column is read as a sample, {why}.",
                 False,
-                "They are the rows",
+                "Read rows as samples",
                 {"samples_in": "rows"},
             )
         )
     elif not options.samples_in and turned.group_rows(grid, rows, columns):
-        text = (
-            "The samples are taken to be the rows, but a row of words sorts the columns into "
-            "groups."
-        )
-        notes.append(Note(text, True, "They are the columns", {"samples_in": "columns"}))
+        text = "Each row is read as a sample, but a row of words sorts the columns into groups."
+        notes.append(Note(text, True, "Read columns as samples", {"samples_in": "columns"}))
     roles = turned.sample_columns(columns, chosen, known) if why else find_roles(columns, chosen)
     return Table(
         grid, layout, rows, columns, roles, bool(why), known, notes + rows.notes + roles.notes
@@ -132,7 +129,7 @@ def dataset_of(sheet: Sheet, table: Table, options: ReadOptions, progress: Progr
     for pattern, _ in options.roles:
         if not matching(pattern, names) and pattern not in fields.names:
             raise DataError(f"No column matches '{pattern}'. They are {listed(names)}.")
-    if not options.decimal:
+    if not options.decimal and len(rows) > 1:
         # One such cell counts in a variable; many may be why a column was taken for text.
         least = np.where(np.isin(np.arange(grid.width), columns), 1, len(rows) / 2)
         unsure = [

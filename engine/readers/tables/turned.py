@@ -43,7 +43,7 @@ def why_turned(grid: Grid, rows: Rows, columns: Fields) -> str:
         and meaning(heading) == "feature"
         and len(set(columns.texts(first))) > 0.9 * len(rows.data)
     ):
-        return f"as the rows are named under {heading}"
+        return f"as the first is headed “{heading}”"
     titles = [title for title in group_rows(grid, rows, columns) if meaning(title) == "class"]
     return f"as the row {titles[0]} gives their classes" if titles else ""
 
