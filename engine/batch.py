@@ -1,6 +1,7 @@
 """`screeline run`: read, fit and write, with the same functions that the window calls."""
 
 import json
+import math
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import fields, replace
@@ -8,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from .dataset import Dataset, find_name
+from .editing import with_companion
 from .errors import DataError, quietly
 from .fit.settings import Settings
-from .fit.solvers import USUAL_PARTIAL_COUNT
+from .fit.solvers import ITERATION_PAYS
 from .options import ReadOptions
 from .output.arrays import write_arrays, write_images
 from .output.export import write_tables
@@ -18,7 +20,7 @@ from .output.project_file import SUFFIX, open_project, read_recipe, save_project
 from .output.writing import Exists, check_targets, inputs_of, staging
 from .phrases import counted, listed
 from .project import Analysis, Project, View
-from .readers import read, read_like
+from .readers import read
 from .version import __version__
 
 # Writes figures and the report into a folder. Drawing needs Qt, so the caller supplies it.
@@ -61,47 +63,21 @@ def _given(request: Namespace, kind: Any) -> dict[str, Any]:
 
 
 def _analysed(request: Namespace) -> Analysis:
-    saved, excluded = None, list(request.exclude)
-    if request.input.suffix.lower() == SUFFIX:
-        if request.recipe or _given(request, ReadOptions):
-            raise DataError(
-                "A project has its data already, so a recipe or import options do not apply."
-            )
+    saved = None
+    if request.input.suffix.lower() != SUFFIX:
+        project = _read(request)
+    elif request.recipe or _given(request, ReadOptions):
+        raise DataError(
+            "A project has its data already, so a recipe or import options do not apply."
+        )
+    else:
         saved = open_project(request.input, source=request.source)
         project = saved.project
-    else:
-        options, settings, view, names = (
-            read_recipe(request.recipe)
-            if request.recipe
-            else (ReadOptions(), Settings(), View(), [])
-        )
-        excluded += names
-        project = Project(
-            read(request.input, replace(options, **_given(request, ReadOptions))), settings, view
-        )
-    settings = _excluding(
-        replace(project.settings, **_given(request, Settings)), project.dataset, excluded
-    )
-    view = project.view
-    if request.components or request.variance:
-        view = replace(view, k=request.components, share=request.variance or view.share)
-    project = replace(
-        project,
-        settings=settings,
-        view=view if settings == project.settings else replace(view, flipped=()),
-        new=read_like(request.project_new, project.dataset) if request.project_new else project.new,
-        test=read_like(request.test, project.dataset) if request.test else project.test,
-    )
+    project = _as_asked(project, request)
     analysis = Analysis.of(project, result=saved.result if saved else None)
-    keeps_saved = saved and analysis.result.model is saved.result.model and view == saved.view
-    while not keeps_saved and not request.max_components and _falls_short(analysis):
-        more = max(view.k or 0, 2 * analysis.result.count, USUAL_PARTIAL_COUNT)
-        before, analysis = (
-            analysis,
-            Analysis.of(replace(project, settings=replace(settings, max_components=more))),
-        )
-        if analysis.result.count == before.result.count:
-            break
+    as_saved = saved and (project.settings, project.view) == (saved.project.settings, saved.view)
+    if not as_saved and not request.max_components:
+        analysis = _with_enough_components(analysis)
     if (request.components or 0) > min(analysis.result.prepared.shape):
         raise DataError(
             f"--components {request.components} is too many: these data have "
@@ -110,10 +86,43 @@ def _analysed(request: Namespace) -> Analysis:
     return analysis
 
 
-def _falls_short(analysis: Analysis) -> bool:
-    result, view = analysis.result, analysis.view
-    enough = result.count >= view.k if view.k else result.cumulative[-1] >= view.share
-    return not enough and not result.model.complete
+def _read(request: Namespace) -> Project:
+    recipe = read_recipe(request.recipe) if request.recipe else None
+    options, settings, view, excluded = recipe or (ReadOptions(), Settings(), View(), [])
+    dataset = read(request.input, replace(options, **_given(request, ReadOptions)))
+    return Project(dataset, _excluding(settings, dataset, excluded), view)
+
+
+def _as_asked(project: Project, request: Namespace) -> Project:
+    settings, view = replace(project.settings, **_given(request, Settings)), project.view
+    settings = _excluding(settings, project.dataset, request.exclude)
+    if request.components or request.variance:
+        view = replace(view, k=request.components, share=request.variance or view.share)
+    project = replace(
+        project,
+        settings=settings,
+        view=view if settings == project.settings else replace(view, flipped=()),
+    )
+    for part, path in (("new", request.project_new), ("test", request.test)):
+        project = with_companion(project, part, path, quietly) if path else project
+    return project
+
+
+def _with_enough_components(analysis: Analysis) -> Analysis:
+    """Very large data give only their first components, which may be fewer than are to be kept."""
+    result, view, project = analysis.result, analysis.view, analysis.project
+    lacking = view.share - result.cumulative[-1]
+    needed = view.k or result.count + 2 * math.ceil(max(lacking, 0) / result.ratios[-1])
+    if result.model.complete or needed <= result.count:
+        return analysis
+    # Past the reach of the iterative solver, all of them cost no more than some.
+    side = min(result.prepared.shape)
+    most = max(needed, 2 * result.count)
+    settings = replace(
+        project.settings, max_components=most if ITERATION_PAYS * most < side else side
+    )
+    more = Analysis.of(replace(project, settings=settings))
+    return _with_enough_components(more) if more.result.count > result.count else more
 
 
 def _excluding(settings: Settings, dataset: Dataset, names: list[str]) -> Settings:
@@ -129,7 +138,7 @@ def _excluding(settings: Settings, dataset: Dataset, names: list[str]) -> Settin
                 for i, other in enumerate(dataset.sample_names)
                 if other == dataset.sample_names[index]
             }
-        elif not any(note.text.startswith(f"{name} is not a variable") for note in dataset.notes):
+        elif all(name != role[0] for n in dataset.notes for role in n.reread.get("roles", ())):
             known = listed(dataset.variable_names[:9], total=len(dataset.variable_names))
             raise DataError(
                 f"There is no variable or sample '{name}' to exclude. The variables are {known}."

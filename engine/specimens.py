@@ -6,6 +6,7 @@ import struct
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -155,8 +156,10 @@ def _images(path: Path) -> None:
     path.mkdir()
     suffix = path.name.split()[0].lower()
     for index, image in enumerate(IMAGES):
-        options = {"tif": {"compression": "tiff_lzw"}, "jpeg": {"quality": 100}}.get(suffix, {})
-        Image.fromarray(image).save(path / f"{index}.{suffix}", **options)  # type: ignore[arg-type]
+        options: dict[str, Any] = (
+            {"compression": "tiff_lzw"} if suffix == "tif" else {"quality": 100}
+        )
+        Image.fromarray(image).save(path / f"{index}.{suffix}", **options)
 
 
 def _spectra(path: Path) -> None:

@@ -1,5 +1,6 @@
 """The selection tools, what is selected, and what can be done with it."""
 
+import operator
 from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QWidget
@@ -68,11 +69,10 @@ class SelectionBar(QWidget):
         if not workspace.analysis:
             return
         result, spotlight = workspace.current.result, workspace.spotlight
-        if (
-            shown := (result.model, spotlight, *map(id, workspace.selection.values()))
-        ) == self._shown:
+        shown = (result.model, spotlight, workspace.selection)
+        if self._shown and all(map(operator.is_, shown, self._shown)):
             return
-        self._shown, self._masks = shown, workspace.selection  # held, so that the ids stay theirs
+        self._shown = shown
         dataset, parts, left_out = result.dataset, [], False
         for of, names, used in (
             ("sample", dataset.sample_names, result.rows),

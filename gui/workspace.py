@@ -11,7 +11,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from engine import Result, Settings
 from engine.editing import exclusions, fitted, selected
-from engine.errors import Cancelled, Progress
+from engine.errors import Cancelled, DataError, Progress
 from engine.project import Analysis, Project
 
 from .plotting.theme import LIGHT
@@ -64,7 +64,8 @@ class Workspace(QObject):
         # Passed on, as the stack also signals while the window is being taken apart.
         self.history.indexChanged.connect(self.history_moved)
         self.worker = Worker(self)
-        self._pending: Settings | None = None
+        self._changes: tuple[Change, ...] = ()  # being fitted
+        self._wanted: dict[str, Any] = {}  # the settings among them
         self._shown_index: int | None = None  # where the history stood before a refit for undo
 
     @property
@@ -75,11 +76,11 @@ class Workspace(QObject):
     @property
     def settings(self) -> Settings:
         """Including a change that is still being fitted."""
-        return self._pending or self.current.project.settings
+        return replace(self.current.project.settings, **self._wanted)
 
     @property
     def fitting(self) -> bool:
-        return self._pending is not None
+        return bool(self._changes)
 
     @property
     def unsaved(self) -> bool:
@@ -114,28 +115,44 @@ class Workspace(QObject):
         self.worker.submit(work, done, stopped)
         self.settled.emit()
 
-    def edit(self, text: str, change: Change, settings: Settings | None = None) -> None:
-        """A change that needs fitting. It enters the history only once it has worked."""
+    def edit(self, text: str, change: Change) -> None:
+        """A change that needs fitting. It enters the history only once it has worked.
+
+        Changes that are still being fitted are carried along, and then undo together.
+        """
         if self._shown_index is not None:
             self._give_up()
-        before, self._pending = self.current, settings or self._pending
-        start = replace(before.project, settings=self.settings)
+        before, self._changes = self.current, (*self._changes, change)
+
+        def work(progress: Progress, changes: tuple[Change, ...] = self._changes) -> Analysis:
+            project = before.project
+            for each in changes:
+                project = each(project, progress)
+            return fitted(project, progress, before)
 
         def done(after: Analysis) -> None:
-            now, self._pending = self.current, None
+            now, self._changes, self._wanted = self.current, (), {}
             if now.view != before.view:  # the user went on looking meanwhile
                 after = after.viewed(replace(now.view, flipped=after.view.flipped))
             self._show(after)
             self.history.push(Edit(self, text, now.project, after.project, False))
 
-        self.worker.submit(
-            lambda progress: fitted(change(start, progress), progress, before), done, self._stopped
-        )
+        self.worker.submit(work, done, self._stopped)
         self.settled.emit()
 
     def set(self, text: str, **changes: Any) -> None:
-        if (settings := replace(self.settings, **changes)) != self.settings:
-            self.edit(text, lambda project, _: project, settings)
+        if replace(self.settings, **changes) == self.settings:
+            return
+        values = self.current.dataset.values
+
+        def change(project: Project, _: Progress) -> Project:
+            if project.dataset.values is not values and any("excluded" in name for name in changes):
+                raise DataError("The file was still being read again. Repeat the exclusion.")
+            return replace(project, settings=replace(project.settings, **changes))
+
+        self.edit(text, change)
+        self._wanted |= changes
+        self.settled.emit()
 
     def look(self, text: str, merges: bool = False, **changes: Any) -> None:
         """A change of view, which never refits."""
@@ -156,7 +173,10 @@ class Workspace(QObject):
         )
 
     def undo(self) -> None:
-        self.worker.cancel() if self._pending else self.history.undo()
+        if self._changes:
+            self.worker.cancel()
+        else:
+            self.history.undo()
 
     def restore(self, project: Project) -> None:
         """Bring what is shown to this point of the history."""
@@ -169,7 +189,7 @@ class Workspace(QObject):
             return
         if self._shown_index is None:
             self._shown_index = self.history.index()
-        self._pending, known = None, self.current.result
+        self._changes, self._wanted, known = (), {}, self.current.result
 
         def work(progress: Progress) -> Analysis:
             analysis = Analysis.of(project, progress, known)
@@ -185,7 +205,7 @@ class Workspace(QObject):
 
     def _give_up(self) -> None:
         self.worker.drop()
-        self._pending = None
+        self._changes, self._wanted = (), {}
         if self._shown_index is not None:
             self.history.setIndex(self._shown_index)
         self.settled.emit()

@@ -10,9 +10,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from engine import analyse, read
+from engine.fit import solvers
 from gui.startup import missing_library
+from main import main
 
-from .helpers import DIGITS, IRIS, WINE, command, read_csv, write_table
+from .helpers import DIGITS, IRIS, WINE, command, low_rank, read_csv, write_table
 
 HEADLESS = {
     k: v
@@ -98,6 +101,15 @@ def test_bad_input_gives_one_line_and_no_output(tmp_path, options, cause):
     done = command("run", IRIS, "--out", tmp_path / "new" / "out", *options)
     assert done.returncode == 2 and cause in done.stderr and done.stderr.count("\n") == 1
     assert not list(tmp_path.iterdir())
+
+
+def test_large_data_get_as_many_components_as_are_to_be_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr(solvers, "LARGEST_EXACT_SIDE", 100)
+    monkeypatch.setattr(solvers, "USUAL_PARTIAL_COUNT", 3)
+    np.save(path := tmp_path / "x.npy", low_rank(900, 600, rank=8))
+    assert analyse(read(path)).count == 3
+    assert main(["run", str(path), "--out", str(tmp_path), "--variance", "0.99"]) == 0
+    assert json.loads((tmp_path / "summary.json").read_text())["components"] == 8
 
 
 def test_nothing_is_replaced_without_asking_and_the_input_never(tmp_path):

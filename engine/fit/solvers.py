@@ -17,6 +17,7 @@ from .scaling import EPSILON, Scaling
 SMALL = 2e7  # n·p·min(n, p) up to which the SVD is as good as instant
 LARGEST_EXACT_SIDE = 4096
 USUAL_PARTIAL_COUNT = 100
+ITERATION_PAYS = 25  # when the shorter side is this many times the components asked for
 # Bytes less 128 have products up to 2^14, so sums of 2^10 of them are exact in float32.
 EXACT_BYTE_LINES = 1024
 DOING = "Finding the components"
@@ -39,12 +40,11 @@ def decompose(x: Matrix, scaling: Scaling, most: int | None, progress: Progress)
         return by_svd(x, scaling, most, progress)
     wanted = most or USUAL_PARTIAL_COUNT
     exact_size = 8 * side**2 * (WORKERS + 6)
-    worthwhile = side > (max(2000, 25 * most) if most else LARGEST_EXACT_SIDE)
+    worthwhile = side > (max(2000, ITERATION_PAYS * most) if most else LARGEST_EXACT_SIDE)
     if worthwhile or (side > 8 * wanted and exact_size > memory.available()):
         model = by_krylov(x, scaling, wanted, progress)
-        if model:
+        if model:  # otherwise the spectrum was too flat for it to converge
             return model
-        most = wanted  # the spectrum was too flat to converge
     memory.require(exact_size, f"Decomposing {n:,} × {p:,} values", "Ask for fewer components.")
     return (by_covariance if n >= p else by_gram)(x, scaling, most, progress)
 

@@ -48,7 +48,7 @@ def save_project(analysis: Analysis, path: Path, progress: Progress = quietly) -
         writer = _Writer(archive, path.absolute().parent, progress)
         project, result = analysis.project, analysis.result
         preparation = result.preparation
-        document = {
+        document: dict[str, Any] = {
             "format": FORMAT,
             "written_by": f"Screeline {__version__}",
             "data": writer.dataset(project.dataset, may_refer=True),
@@ -72,7 +72,7 @@ def save_project(analysis: Analysis, path: Path, progress: Progress = quietly) -
         }
         text = json.dumps(document, default=writer.array, indent=1)
         archive.writestr("project.json", text, zipfile.ZIP_DEFLATED)
-    if document["data"]["values"] is not None:  # type: ignore[index]
+    if document["data"]["values"] is not None:
         return ""
     return (
         f"The data are larger than {size_in_words(LARGEST_EMBEDDED)}, so the project refers to "

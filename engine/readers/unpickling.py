@@ -7,6 +7,7 @@ pointers. Stand-ins collect the arguments, and arrays are then built from checke
 import pickle
 import re
 from collections import OrderedDict
+from collections.abc import Callable
 from typing import IO, Any
 
 import numpy as np
@@ -50,7 +51,7 @@ def _scalar(kind: _Type, data: Any) -> Any:
     return _from_buffer(data, kind, (), "C").item()
 
 
-ADMITTED = {
+ADMITTED: dict[str, Callable[..., Any]] = {
     "numpy.ndarray": _Array,
     "numpy.dtype": _Type,
     "numpy.core.multiarray._reconstruct": _Array,
@@ -74,7 +75,7 @@ class _Unpickler(pickle.Unpickler):
             )
         admitted = ADMITTED[key]
         # A fresh wrapper, because a pickle can set attributes on whatever it is handed.
-        return lambda *arguments: admitted(*arguments)  # type: ignore[operator]
+        return lambda *arguments: admitted(*arguments)
 
 
 class _Unfolder:

@@ -228,7 +228,7 @@ def by_hand(
         equal=True,
         zoom="",
         grip="turn",
-    )  # type: ignore[arg-type]
+    )
     degrees, here = np.linspace(0, 180, 181), float(pair.variance_along(angle))
     first, second = pair.roots
     curve = Chart(

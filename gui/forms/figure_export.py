@@ -75,8 +75,8 @@ class FigureDialog(QDialog):
         self.groups = choice(
             "Group colour", "Choose a group to change its colour", {}, self._recolour
         )
-        if self._fill_groups():
-            layout.addRow("Colours", self.groups)
+        layout.addRow("Colours", self.groups)
+        layout.setRowVisible(self.groups, self._fill_groups())
         self.preview = label()
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setFixedSize(*PREVIEW)

@@ -168,11 +168,14 @@ class ImportDialog(QDialog):
             for name, c in controls.items()
         }
         self.fields["grey"] = holding(column(None, self.grey, 3))
+        for field in self.fields.values():
+            field.setParent(self)  # also those that do not apply, so that they go with the dialog
         self.grid = QGridLayout()
         self.model, self.table = (
             PreviewModel(theme),
             described(QTableView(), "The first rows of the file"),
         )
+        self.model.setParent(self)
         self.table.setModel(self.model)
         # Or each row number would ask about every selected column before it is painted.
         self.table.verticalHeader().setSelectionModel(QItemSelectionModel(self.model, self))
@@ -215,12 +218,12 @@ class ImportDialog(QDialog):
     def _set(self, name: str, value: Any) -> None:
         if getattr(self.options, name) != value:
             # Roles are given by name, and another layout has other names.
-            fresh = (
+            fresh: dict[str, Any] = (
                 {"roles": (), "label": None}
                 if name in ("part", "separator", "header_row", "samples_in")
                 else {}
             )
-            self.options = replace(self.options, **{name: value}, **fresh)  # type: ignore[arg-type]
+            self.options = replace(self.options, **{name: value}, **fresh)
             self._look()
 
     def _set_size(self, name: str) -> None:

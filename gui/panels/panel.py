@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
 
 from engine import Dataset
 from engine.errors import Cancelled, Progress
-from engine.project import Analysis
+from engine.project import Analysis, View
 
 from ..widgets import button, column, described, holding, icon, label, row, tool
 from ..worker import Worker
@@ -131,7 +131,7 @@ class Panel(QFrame):
         seen = [
             analysis.k if name == "k" else getattr(analysis.view, name) for name in self.follows
         ]
-        fit = replace(analysis.project, view=None), analysis.result.model, analysis.result.flipped  # type: ignore[arg-type]
+        fit = replace(analysis.project, view=View()), analysis.result.model, analysis.result.flipped
         asked = (fit, seen, self.choices(), self.workspace.theme)
         if asked == self._asked:
             return

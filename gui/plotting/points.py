@@ -116,7 +116,7 @@ def _lots(count: int) -> np.ndarray:
 
 def _cloud(points: Points, chosen: np.ndarray | None, frame: Frame, count: int) -> QImage:
     """Each pixel takes the highest-ranking point that covers it."""
-    width, height = (max(round(side * frame.density), 1) for side in frame.inner.size().toTuple())  # type: ignore[attr-defined]
+    width, height = (max(round(side * frame.density), 1) for side in frame.inner.size().toTuple())
     (left, right), (bottom, top) = frame.x_span, frame.y_span
     ranks, cells = _lots(len(points.x)), np.zeros((height + 2) * (width + 2), np.uint32)
     for start in range(0, len(ranks), 2**15):  # pieces that stay in the cache

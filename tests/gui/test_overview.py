@@ -155,6 +155,19 @@ def test_only_the_last_of_several_requests_is_shown(iris, slow_fit):
     assert all(panel.drawn.dataset.name == "wine.csv" for panel in iris.window.tabs.panels)
 
 
+def test_changes_made_in_mid_fit_all_arrive(iris, slow_fit, user):
+    iris.press("Centre only", wait=False)
+    user.paths.append(IRIS)
+    iris.menu("File", "Project new samples", "From a file", wait=False)
+    iris.workspace.set("transform", transform="sqrt")
+    slow_fit.set()
+    iris.settle()
+    assert iris.analysis.new and (
+        iris.analysis.result.scale,
+        iris.workspace.settings.transform,
+    ) == ("none", "sqrt")
+
+
 def test_cancel_keeps_the_analysis_and_puts_the_controls_back(iris, slow_fit):
     iris.press("Centre only", wait=False)
     iris.wait(iris.window.status.cancel.isVisible)

@@ -219,5 +219,7 @@ def test_a_random_user(iris, user, tmp_path, seed, qtbot):
         dialog.reject()
     iris.settle()
     print("MB in use:", [round(size) for size in sizes[:: len(sizes) // 10 + 1]])
+    # Outside the window are only the pop-up lists and the canvas for exports.
+    assert len(QApplication.allWidgets()) - len(iris.window.findChildren(QWidget)) < 40
     half = len(sizes) // 2  # by then the libraries are loaded and the tabs built
     assert min(sizes[-3:]) < max(sizes[:half]) + 100
