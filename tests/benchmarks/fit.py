@@ -33,7 +33,7 @@ def case(name, x, k, solvers=("auto",), repeats=5):
         (pca := PCA(k, svd_solver=solver, random_state=0)).fit_transform(x)
         return pca.explained_variance_
 
-    solver = min(solvers, key=lambda solver: timing.seconds(partial(theirs, solver)))
+    solver = min(solvers, key=lambda solver: timing.best(partial(theirs, solver), repeats=2)[0])
     right = exact(x, k)
     errors = [f"{np.abs(found / right - 1).max():.0e}" for found in (ours(), theirs(solver))]
     work = f"{name} {len(x):,} × {x.shape[1]:,}, {k} scores"
