@@ -24,6 +24,7 @@ from engine import project
 from gui import app as program
 from gui.forms.importing import ImportDialog
 from gui.forms.manual import Manual
+from gui.forms.self_test import SelfTestDialog
 from gui.panels import PANELS
 from gui.panels.hint import Hint
 
@@ -304,6 +305,17 @@ def test_every_control_has_a_name_a_tooltip_and_the_keyboard(app):
                 )
                 assert reachable, control.accessibleName()
     assert seen > 100
+
+
+def test_the_self_test_runs_from_the_menu(app):
+    app.menu("Help", "Self-test")
+    dialog = app.window.findChild(SelfTestDialog)
+    app.wait(lambda: dialog.verdict.text() != "Checking…")
+    assert (
+        dialog.verdict.text() == "This installation works."
+        and "pass  Report" in dialog.lines.toPlainText()
+    )
+    app.press("Close", dialog)
 
 
 def test_f1_opens_the_manual_and_the_theme_reaches_the_plots(iris):
