@@ -86,9 +86,9 @@ class Files(QObject):
                 raise DataError(f"{path.name}: {error}") from error
 
         def opened() -> None:
-            self.workspace.mark_saved(
-                None if pasted else self.workspace.saved, path if is_project else None
-            )
+            # Pasted cells, and where a moved source is now, are in no file yet.
+            saved = None if pasted or source else self.workspace.saved
+            self.workspace.mark_saved(saved, path if is_project else None)
             if not pasted and not options.files and RESOURCES not in path.parents:
                 remember(path)
 

@@ -8,7 +8,8 @@ import xml.etree.ElementTree as xml
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QApplication, QColorDialog
 
 from gui import saving
 from gui.forms.dialogs import Answer
@@ -90,6 +91,16 @@ def test_vector_figures_keep_text_as_text(app, user, tmp_path):
         and b"/Subtype /Image" not in pdf
         and re.search(rb"MediaBox \[0 0 24[01]", pdf)
     )
+
+
+def test_a_group_colour_reaches_the_exported_figure(iris, user, tmp_path, monkeypatch):
+    monkeypatch.setattr(QColorDialog, "getColor", lambda *_: QColor("#123456"))
+    iris.press("Export Scores")
+    iris.choose("Group colour", "versicolor", dialog := iris.window.findChild(FigureDialog))
+    iris.choose("Format", "SVG", dialog)
+    user.paths.append(tmp_path / "s.svg")
+    iris.press("Save…", dialog)
+    assert "#123456" in (tmp_path / "s.svg").read_text(encoding="utf-8")
 
 
 def test_a_huge_cloud_is_an_image_inside_vector_axes(app, user, tmp_path):
