@@ -79,7 +79,9 @@ class MainWindow(QMainWindow):
 
     def _sync(self) -> None:
         analysis, path = self.workspace.analysis, self.workspace.path
-        self.pages.setCurrentIndex(analysis is not None)
+        if analysis and not self.pages.currentIndex():
+            self.pages.setCurrentIndex(1)
+            self.kept.slider.setFocus()
         name = path.name if path else analysis.dataset.name if analysis else ""
         self.setWindowTitle(f"{name.replace('[*]', '')}[*] – Screeline" if name else "Screeline")
         self.setWindowModified(self.workspace.unsaved)

@@ -151,9 +151,11 @@ def _labels(painter: QPainter, labels: Labels, frame: Frame) -> None:
     for index, across, down in zip(shown.tolist(), frame.across(x[shown]), frame.down(y[shown])):
         text = labels.texts[index if labels.ids is None else int(labels.ids[index])]
         width = min(text_width(text) + 2, 150)
-        sides = (across + 6, across - 6 - width)[:: 1 if x[index] >= 0 else -1]
-        spots = [(left, down - 6 + shift) for left in sides for shift in (0, -12, 12)]
-        for left, top in [*spots, (across - width / 2, down - 18), (across - width / 2, down + 6)]:
+        # Only on the side away from the origin: elsewhere it would seem to name another arrow.
+        beside = across + 6 if x[index] >= 0 else across - 6 - width
+        centred = min(max(across - width / 2, frame.inner.left()), frame.inner.right() - width)
+        level, outwards = down - 6, down - 6 + (-12 if y[index] >= 0 else 12)
+        for left, top in ((beside, level), (beside, outwards), (centred, outwards)):
             box = QRectF(left, top, width, 12)
             if frame.inner.contains(box) and not any(map(box.intersects, frame.taken)):
                 painter.fillRect(box, frame.colour("paper", 0.6))
