@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from engine.errors import DataError
-from engine.fit.settings import CHOICES
-from engine.options import DECIMALS, ROLES, SEPARATORS, STACKINGS
+from engine.base.errors import DataError
+from engine.data.options import DECIMALS, ROLES, SEPARATORS, STACKINGS
+from engine.prepare.settings import CHOICES
 from engine.version import __version__
 
 COMMANDS = """other commands:
@@ -139,10 +139,10 @@ def run(arguments: list[str]) -> int:
 
     request, draw = run_parser().parse_args(arguments), None
     if request.figures or request.report:
-        from gui.startup import application
+        from gui.app.startup import application
 
         application(headless=True)
-        from gui.publishing import draw_for_batch
+        from gui.commands.publishing import draw_for_batch
 
         draw = partial(draw_for_batch, request=request)
     print(batch.run(request, draw))
@@ -162,18 +162,18 @@ def dispatch(arguments: list[str]) -> int:
     parser.add_argument("--version", action="version", version=f"Screeline {__version__}")
     wanted = parser.parse_args(arguments).file
     if wanted == "add-to-menu":
-        from gui.desktop_entry import add_to_menu
+        from gui.app.desktop_entry import add_to_menu
 
         print(f"Wrote {add_to_menu()}")
         return 0
-    from gui.startup import application
+    from gui.app.startup import application
 
     application(headless=wanted == "self-test")
     if wanted == "self-test":
-        from gui.self_test import run_in_terminal
+        from gui.app.self_test import run_in_terminal
 
         return run_in_terminal()
-    from gui.app import run_window
+    from gui.app.running import run_window
 
     return run_window(Path(wanted) if wanted else None)
 

@@ -1,11 +1,11 @@
 """Screeline's numerical core: read, fit, measure, write. It never imports Qt."""
 
-from .dataset import Dataset
-from .errors import DataError
+from .base.errors import DataError
+from .data.dataset import Dataset
+from .data.options import ReadOptions
 from .fit.analysis import analyse
 from .fit.result import Result
-from .fit.settings import Settings
-from .options import ReadOptions
+from .prepare.settings import Settings
 from .readers import read
 from .version import __version__
 

@@ -8,18 +8,19 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from .dataset import Dataset, find_name
-from .editing import with_companion
-from .errors import DataError, quietly
-from .fit.settings import Settings
+from .base.errors import DataError, quietly
+from .base.phrases import counted, listed
+from .base.writing import Exists, check_targets, staging
+from .data.dataset import Dataset, find_name
+from .data.options import ReadOptions
 from .fit.solvers import ITERATION_PAYS
-from .options import ReadOptions
 from .output.arrays import write_arrays, write_images
 from .output.export import write_tables
-from .output.project_file import SUFFIX, open_project, read_recipe, save_project
-from .output.writing import Exists, check_targets, inputs_of, staging
-from .phrases import counted, listed
-from .project import Analysis, Project, View
+from .prepare.settings import Settings
+from .project.editing import with_companion
+from .project.file import SUFFIX, open_project, read_recipe, save_project
+from .project.project import Analysis, Project
+from .project.view import View
 from .readers import read
 from .version import __version__
 
@@ -138,7 +139,7 @@ def _excluding(settings: Settings, dataset: Dataset, names: list[str]) -> Settin
                 for i, other in enumerate(dataset.sample_names)
                 if other == dataset.sample_names[index]
             }
-        elif all(name != role[0] for n in dataset.notes for role in n.reread.get("roles", ())):
+        elif not _set_aside(dataset, name):
             known = listed(dataset.variable_names[:9], total=len(dataset.variable_names))
             raise DataError(
                 f"There is no variable or sample '{name}' to exclude. The variables are {known}."
@@ -148,6 +149,12 @@ def _excluding(settings: Settings, dataset: Dataset, names: list[str]) -> Settin
         excluded_variables=tuple(sorted(variables)),
         excluded_samples=tuple(sorted(samples)),
     )
+
+
+def _set_aside(dataset: Dataset, name: str) -> bool:
+    """Whether the reader left this column out by itself."""
+    remedies = (remedy for note in dataset.notes for remedy in note.remedies)
+    return any(name == column for r in remedies for column, _ in r.reread.get("roles", ()))
 
 
 def _write(analysis: Analysis, request: Namespace, draw: Draw | None) -> list[str]:
@@ -161,9 +168,7 @@ def _write(analysis: Analysis, request: Namespace, draw: Draw | None) -> list[st
         names += ["new_scores"] + ["new_outliers"] * request.outliers
     if request.images and not analysis.dataset.image_shape:
         raise DataError("--images needs samples that are images.")
-    inputs = inputs_of(analysis.project) + [
-        path for path in (request.input, request.recipe) if path
-    ]
+    inputs = analysis.project.inputs + [path for path in (request.input, request.recipe) if path]
     if request.save:
         check_targets([request.save], inputs, request.overwrite)
     with staging(request.out, inputs, request.overwrite) as stage:
@@ -209,5 +214,6 @@ def summary(analysis: Analysis, warnings: list[str]) -> dict[str, Any]:
         "ratios": result.ratios.tolist(),
         "components": analysis.k,
         "notes": analysis.notes + warnings,
+        "doubts": [note.text for note in analysis.questions],
         "version": __version__,
     }

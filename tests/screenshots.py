@@ -4,7 +4,7 @@ import tempfile
 
 from PySide6.QtCore import QSettings
 
-from gui.startup import application
+from gui.app.startup import application
 
 from .helpers import ROOT
 

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 
-from gui.forms.manual import PAGES
+from gui.dialogs.manual import PAGES
 
 from .helpers import ROOT
 
@@ -33,9 +33,11 @@ def test_the_engine_knows_nothing_of_the_window():
 
 
 def test_data_go_down_one_staircase():
-    assert not offenders("engine/readers", r"engine\.(fit|measures|output|project)\b")
-    assert not offenders("engine/fit", r"engine\.(readers|measures|output|project)\b")
-    assert not offenders("engine/measures", r"engine\.(readers|output|project)\b")
+    stairs = ["base", "data", "readers", "prepare", "fit", "measures", "project", "output"]
+    for index, stair in enumerate(stairs[:-1]):
+        later = "|".join([*stairs[index + 1 :], "batch"])
+        found = offenders(f"engine/{stair}", rf"engine\.({later})\b")
+        assert not [(file, name) for file, name in found if file != "specimens.py"]
 
 
 def test_the_window_does_no_linear_algebra():

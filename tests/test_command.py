@@ -12,7 +12,7 @@ from PIL import Image
 
 from engine import analyse, read
 from engine.fit import solvers
-from gui.startup import missing_library
+from gui.app.startup import missing_library
 from main import main
 
 from .helpers import DIGITS, IRIS, WINE, command, low_rank, read_csv, write_table

@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from ..blocks import Matrix, subset
-from ..dataset import Dataset, Note, named
-from ..errors import DataError, Progress, quietly
-from ..phrases import counted
-from .gaps import Usable, usable_part
+from ..base.blocks import Matrix, subset
+from ..base.errors import DataError, Progress, quietly
+from ..base.notes import Note, Remedy
+from ..base.phrases import counted
+from ..data.dataset import Dataset, named
+from ..prepare.gaps import Usable, usable_part
+from ..prepare.preparation import LOG_BASES, Preparation, learn_preparation
+from ..prepare.scaling import chosen_scale, learn_scaling
+from ..prepare.settings import FILTERS, Settings
 from .model import Model
-from .preparation import LOG_BASES, Preparation, learn_preparation
 from .result import Result
-from .scaling import chosen_scale, learn_scaling
-from .settings import FILTERS, Settings
 from .solvers import NotFinite, decompose
 
 DOMINANT_SHARE = 0.9
@@ -64,7 +65,7 @@ def _fit(dataset: Dataset, settings: Settings, usable: Usable, progress: Progres
     notes = (
         *_exclusion_notes(dataset, settings),
         *usable.notes,
-        *map(Note, preparation_steps(preparation, usable.to_fill)),
+        *map(Note, _sentences(preparation, usable.to_fill)),
         Note(SCALE_NOTES[scaling.name].format(full=scaling.fixed[0])),
         *_skew_note(dataset, settings, x),
         *_model_notes(dataset, columns, model, scaling.name),
@@ -83,15 +84,19 @@ def _exclusion_notes(dataset: Dataset, settings: Settings) -> list[Note]:
     return [
         Note(
             f"{counted(len(indices), noun)} excluded: {named(names, indices)}.",
-            action="Put back",
-            refit={setting: ()},
+            remedies=(Remedy("Put back", refit={setting: ()}),),
         )
         for noun, setting, names in kinds
         if (indices := getattr(settings, setting))
     ]
 
 
-def preparation_steps(preparation: Preparation, filled: int) -> list[str]:
+def preparation_steps(result: Result) -> list[str]:
+    """A sentence for each thing that was done to the values before centring."""
+    return _sentences(result.preparation, result.filled)
+
+
+def _sentences(preparation: Preparation, filled: int) -> list[str]:
     settings, texts = preparation.settings, []
     if preparation.filler:
         how = "with each variable's mean"
@@ -129,7 +134,7 @@ def _skew_note(dataset: Dataset, settings: Settings, x: Matrix) -> list[Note]:
     if (values < 0).any() or not len(positive) or positive.max() < 30 * np.median(positive):
         return []
     text = "The values span orders of magnitude, as counts and intensities do."
-    return [Note(text, action="Take logarithms", refit={"transform": "log2"})]
+    return [Note(text, remedies=(Remedy("Take logarithms", refit={"transform": "log2"}),))]
 
 
 def _model_notes(dataset: Dataset, columns: np.ndarray, model: Model, scale: str) -> list[Note]:
@@ -146,8 +151,7 @@ def _model_notes(dataset: Dataset, columns: np.ndarray, model: Model, scale: str
             Note(
                 f"Only the first {counted(count, 'component')} computed{how}; "
                 "shares are still of the total variance.",
-                action="Compute more",
-                refit={"max_components": 2 * count},
+                remedies=(Remedy("Compute more", refit={"max_components": 2 * count}),),
             )
         )
     shares = np.square(model.components[0])
@@ -156,9 +160,8 @@ def _model_notes(dataset: Dataset, columns: np.ndarray, model: Model, scale: str
         notes.append(
             Note(
                 f"{name} alone makes up {shares.max():.1%} of PC1, as it has the largest numbers.",
-                doubt=True,
-                action="Standardise",
-                refit={"scale": "standard"},
+                "warning",
+                (Remedy("Standardise", refit={"scale": "standard"}),),
             )
         )
     return notes

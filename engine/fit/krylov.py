@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .. import memory
-from ..blocks import each_block, spans
-from ..errors import Progress
+from ..base import memory
+from ..base.blocks import each_block, spans
+from ..base.errors import Progress
 
 TOLERANCE = 1e-6  # on the estimated relative error of every eigenvalue
 MOST_PASSES = 40

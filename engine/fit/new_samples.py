@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..blocks import spans, stacked, subset
-from ..dataset import Dataset, Note, Numbered, named
-from ..errors import DataError, Progress, quietly
-from ..phrases import counted, listed, loosely
-from .gaps import count_gaps
-from .memo import Memo
+from ..base.blocks import spans, stacked, subset
+from ..base.errors import DataError, Progress, quietly
+from ..base.memo import Memo
+from ..base.notes import Note
+from ..base.phrases import counted, listed, loosely
+from ..data.dataset import Dataset, Numbered, named
+from ..prepare.gaps import count_gaps
 from .result import Result
 
 
@@ -28,7 +29,7 @@ def project_rows(result: Result, dataset: Dataset, rows: np.ndarray, progress: P
     notes, preparation = [], result.preparation
     if sparse.any():
         names = named(dataset.sample_names, rows[sparse], 20)
-        notes.append(Note(f"Left out as more than half missing: {names}.", doubt=True))
+        notes.append(Note(f"Left out as more than half missing: {names}.", "warning"))
     if filled := int(gaps[~sparse].sum()):
         notes.append(Note(f"{counted(filled, 'cell')} estimated from the model's own samples."))
         if not preparation.filler:
@@ -97,7 +98,7 @@ def _by_name(result: Result, new: Dataset, progress: Progress) -> tuple[np.ndarr
         raise DataError(
             f"Too few names match: {lacking}. The file has {listed(new.variable_names)}."
         )
-    notes = [Note(f"{lacking}.", doubt=True)] if len(absent) else []
+    notes = [Note(f"{lacking}.", "warning")] if len(absent) else []
     if len(extra := np.setdiff1d(np.arange(new.values.shape[1]), source)):
         notes.append(Note(f"Not in the model, so not used: {named(new.variable_names, extra)}."))
     if np.array_equal(source, np.arange(new.values.shape[1])):

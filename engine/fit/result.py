@@ -6,13 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..blocks import Matrix, row_spans, spread_out, stacked, subset
-from ..dataset import Dataset, Note
-from ..errors import Progress, quietly
-from .memo import Memo
+from ..base.blocks import Matrix, row_spans, spread_out, stacked, subset
+from ..base.errors import Progress, quietly
+from ..base.memo import Memo
+from ..base.notes import Note
+from ..data.dataset import Dataset
+from ..prepare.preparation import Preparation
+from ..prepare.settings import Settings
 from .model import Model, near_origin
-from .preparation import Preparation
-from .settings import Settings
 
 Positions = slice | np.ndarray | list[int]
 
@@ -72,6 +73,11 @@ class Result:
         return subset(self.dataset.values, self.rows, self.columns)
 
     @property
+    def variable_names(self) -> Sequence[str]:
+        """What `columns` index."""
+        return self.dataset.variable_names
+
+    @property
     def notes(self) -> tuple[Note, ...]:
         notes = self.dataset.notes + self.fit_notes
         if self.flipped:
@@ -125,10 +131,14 @@ class Result:
     def standardised(self, samples: Positions) -> np.ndarray:
         return self.model.standardise(self.prepared[samples])
 
+    def completed(self, samples: Positions) -> np.ndarray:
+        """The analysed cells in their original units, with the gaps filled."""
+        return self.preparation.complete(self.values[samples])
+
     def original(self, samples: Positions) -> np.ndarray:
         """What a reconstruction is compared with: the same samples in the same units."""
         if self.preparation.invertible:
-            return self.preparation.complete(self.values[samples])
+            return self.completed(samples)
         return self.prepared[samples]
 
     def reconstruct(self, k: int, samples: Positions = slice(None)) -> np.ndarray:

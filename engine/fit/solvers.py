@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import memory
-from ..blocks import WORKERS, Matrix, each_block, spans, spread_out
-from ..errors import DataError, Progress
+from ..base import memory
+from ..base.blocks import WORKERS, Matrix, each_block, spans, spread_out
+from ..base.errors import DataError, Progress
+from ..prepare.scaling import EPSILON, Scaling
 from .krylov import leading_eigenvectors
 from .model import Model, near_origin
-from .scaling import EPSILON, Scaling
 
 SMALL = 2e7  # n·p·min(n, p) up to which the SVD is as good as instant
 LARGEST_EXACT_SIDE = 4096

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..blocks import each_block, spans, spread_out
-from ..dataset import Annotation, Dataset, find_name
-from ..errors import DataError, Progress, quietly, stage
+from ..base.blocks import each_block, spans, spread_out
+from ..base.errors import DataError, Progress, quietly, stage
+from ..base.phrases import counted, loosely
+from ..data.dataset import Annotation, Dataset, find_name
 from ..fit.analysis import analyse
 from ..fit.new_samples import project, project_rows
 from ..fit.result import Result
-from ..phrases import counted, loosely
 
 FOLDS = 5
 MOST_TESTED, MOST_NEIGHBOURS, MOST_CLASSES = 10_000, 100_000, 2_000

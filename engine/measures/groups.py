@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..dataset import Annotation
+from ..data.dataset import Annotation
 from ..fit.result import Result
 from .variables import correlation
 

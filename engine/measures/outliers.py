@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..blocks import row_spans, spread_out, stacked
-from ..errors import Progress, quietly
+from ..base.blocks import row_spans, spread_out, stacked
+from ..base.errors import Progress, quietly
 from ..fit.result import Result
 
 LEVEL = 0.05  # of each classical limit, and of the two robust limits together

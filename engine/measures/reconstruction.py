@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..fit.result import Result
-from ..fit.settings import FILTERS
+from ..prepare.settings import FILTERS
+
+ORIGINAL_UNITS = "original units"
 
 
 class Comparison(NamedTuple):
@@ -24,7 +26,7 @@ def compare(result: Result, k: int, position: int) -> Comparison:
 
 def units(result: Result) -> str:
     if result.preparation.invertible:
-        return "original units" + ", smoothed" * (result.settings.filter == "smooth")
+        return ORIGINAL_UNITS + ", smoothed" * (result.settings.filter == "smooth")
     return f"units of the {FILTERS[result.settings.filter].lower()}"
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..blocks import in_parallel, spread_out
-from ..errors import Progress, quietly
+from ..base.blocks import in_parallel, spread_out
+from ..base.errors import Progress, quietly
 from ..fit.result import Result
 
 MOST_CELLS, LONGEST_SHORT_SIDE = 5_000_000, 800

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..blocks import each_block, spans, spread_out
-from ..errors import Progress, quietly
+from ..base.blocks import each_block, spans, spread_out
+from ..base.errors import Progress, quietly
 from ..fit.result import Result
 
 SHOWN_SAMPLES, SHOWN_VARIABLES, CLOUD_POINTS = 24, 60, 2000

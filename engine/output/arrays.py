@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ..colouring import brightness_pixels, signed_pixels
-from ..dataset import picked
-from ..errors import Progress
+from ..base.colouring import brightness_pixels, signed_pixels
+from ..base.errors import Progress
+from ..data.dataset import picked
 from ..measures.reconstruction import brightness_range
-from ..project import Analysis
+from ..project.project import Analysis
 
 MOST_REBUILT_IMAGES = 100
 

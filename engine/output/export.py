@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import Progress
+from ..base.errors import Progress
 from ..measures.accuracy import why_no_accuracy
-from ..project import Analysis
+from ..project.project import Analysis
 from .spreadsheets import too_large_for_excel, write_csv, write_workbook
 from .tables import TABLES
 

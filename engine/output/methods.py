@@ -1,9 +1,9 @@
 """A paragraph for a paper's methods section that states exactly what was done."""
 
-from ..dataset import named
+from ..base.phrases import counted
+from ..data.dataset import named
 from ..fit.analysis import SCALE_NOTES, preparation_steps
-from ..phrases import counted
-from ..project import Analysis
+from ..project.project import Analysis
 from ..version import __version__
 
 SOLVERS = {
@@ -35,8 +35,8 @@ def methods_paragraph(analysis: Analysis) -> str:
             any_gap = noun == "sample" and result.settings.missing == "drop"
             why = "with missing values" if any_gap else "with more than half of the values missing"
             sentences.append(f"We left out {counted(dropped, noun)} {why}.")
-    sentences += [note.text for note in dataset.notes if note.text.startswith("Images ")]
-    sentences += preparation_steps(result.preparation, result.filled)
+    sentences += [note.method for note in dataset.notes if note.method]
+    sentences += preparation_steps(result)
     sentences.append(SCALE_NOTES[result.scale].format(full=1 / result.model.weights.max()))
     shares = ", ".join(
         f"PC{i + 1} {share:.1%}" for i, share in enumerate(result.ratios[: min(k, 3)])

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ..dataset import named, picked
-from ..errors import Progress
+from ..base.errors import Progress
+from ..data.dataset import named, picked
 from ..measures import groups, variables
 from ..measures.outliers import LEVEL, outliers
-from ..project import Analysis
+from ..project.project import Analysis
 from ..readers.source import source_checksum
 from ..version import __version__
 from .methods import methods_paragraph

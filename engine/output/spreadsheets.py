@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ..blocks import each_block, spans
-from ..errors import DataError, Progress
+from ..base.blocks import each_block, spans
+from ..base.errors import DataError, Progress
 from .tables import Part, Table
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..dataset import picked
-from ..errors import Progress
+from ..base.errors import Progress
+from ..base.phrases import made_unique
+from ..data.dataset import picked
 from ..fit.result import Result
 from ..measures import groups, variables
 from ..measures.accuracy import METHODS, accuracy
 from ..measures.outliers import Outliers, outliers, outliers_among
 from ..measures.reconstruction import units
 from ..measures.retention import rules_of_thumb
-from ..phrases import made_unique
-from ..project import Analysis
+from ..project.project import Analysis
 
 Part = list[str] | np.ndarray  # a column of text, or one or more columns of numbers
 

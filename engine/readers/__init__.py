@@ -14,10 +14,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from ..dataset import Dataset
-from ..errors import Cancelled, DataError, Progress, quietly
-from ..options import ReadOptions
-from ..phrases import counted, printable
+from ..base.errors import Cancelled, DataError, Progress, quietly
+from ..base.phrases import counted, printable
+from ..data.dataset import Dataset
+from ..data.options import ReadOptions
 from .adjustments import adjusted
 from .source import IMAGE_SIGNATURE, TIFF_SIGNATURE, checksum, source_files, stamp, starts_like
 
@@ -60,7 +60,9 @@ def read(
         n, p = dataset.values.shape
         if not n or not p:
             raise DataError(f"It holds {counted(n, 'sample')} and {counted(p, 'variable')}.")
-        dataset = replace(dataset, checksum=digest.result() if digest else "", stamp=as_read)
+        dataset = replace(
+            dataset, checksum=digest.result() if digest else "", stamp=as_read, files=tuple(files)
+        )
     dataset = replace(dataset, name=printable(path.name), source=path, options=options)
     if options.sample_sheet:
         from .sample_sheet import join_sample_sheet
@@ -96,7 +98,7 @@ def reader_for(path: Path) -> ModuleType:
         known = [reader for reader in READERS if starts_like(path, reader.signature)]
         known = known or [reader for reader in READERS if suffix in reader.suffixes]
         name = known[0].module if known else "delimited"
-    return importlib.import_module(f".{name}", __name__)
+    return importlib.import_module(f".formats.{name}", __name__)
 
 
 @contextmanager
@@ -107,7 +109,7 @@ def explaining(path: Path) -> Iterator[None]:
     except Cancelled:
         raise
     except DataError as error:
-        raise type(error)(f"{path.name}: {error}", error.offer) from error
+        raise type(error)(f"{path.name}: {error}", error.remedy) from error
     except FileNotFoundError as error:
         raise DataError(
             f"{path.name}: There is no such file or folder in {path.parent}."

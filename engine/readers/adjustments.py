@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..blocks import spans, stacked
-from ..colouring import LUMA
-from ..dataset import Dataset, Note, Numbered, find_name
-from ..errors import DataError, Progress
-from ..options import ReadOptions
-from ..phrases import listed
+from ..base.blocks import spans, stacked
+from ..base.colouring import LUMA
+from ..base.errors import DataError, Progress
+from ..base.notes import Note
+from ..base.phrases import listed
+from ..data.dataset import Dataset, Numbered, find_name
+from ..data.options import ReadOptions
 
 
 def adjusted(dataset: Dataset, options: ReadOptions, progress: Progress) -> Dataset:
@@ -62,7 +63,7 @@ def _shrunk(dataset: Dataset, options: ReadOptions, progress: Progress) -> Datas
         values=values,
         image_shape=after,
         variable_names=Numbered(values.shape[1], "pixel "),
-        notes=(*dataset.notes, Note(f"Images were {' and '.join(done)}.")),
+        notes=(*dataset.notes, Note(text := f"Images were {' and '.join(done)}.", method=text)),
     )
 
 

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import memory
-from ..blocks import spans, stacked
-from ..dataset import Dataset, Note, classes_from, find_name
-from ..errors import DataError, Progress
-from ..options import ReadOptions
-from ..phrases import listed, made_unique
+from ..base import memory
+from ..base.blocks import spans, stacked
+from ..base.errors import DataError, Progress
+from ..base.notes import Note, Remedy
+from ..base.phrases import listed, made_unique
+from ..data.dataset import Dataset, classes_from, find_name
+from ..data.options import ReadOptions
 from .flat_images import as_images
 
 LABEL_NAME = re.compile(
@@ -152,7 +153,7 @@ def _one_part(
     if values.ndim == 2 and not options.samples_in and _lies_on_its_side(values.shape, beside):
         text = "Each column is read as a sample, as only then do the labels or wavelengths fit."
         values = values.T
-        notes.append(Note(text, False, "Read rows as samples", {"samples_in": "rows"}))
+        notes.append(Note(text, remedies=(Remedy("Read rows as samples", {"samples_in": "rows"}),)))
     elif values.ndim == 2 and options.samples_in == "columns":
         values = values.T
     elif values.ndim == 4 and values.shape[3] not in (1, 3):
@@ -169,8 +170,12 @@ def _one_part(
                 Note(
                     f"Read as a spectral cube: {map_shape[0]} × {map_shape[1]} pixels are the "
                     f"samples and {values.shape[2]} bands the variables.",
-                    action="Read as images",
-                    reread={"stacking": "last" if stacking == "cube" else "first"},
+                    remedies=(
+                        Remedy(
+                            "Read as images",
+                            {"stacking": "last" if stacking == "cube" else "first"},
+                        ),
+                    ),
                 )
             )
     values = held(values, progress)

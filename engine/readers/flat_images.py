@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..blocks import spans, spread_out, stacked
-from ..dataset import Dataset, Note, Numbered, picked
-from ..errors import Progress
+from ..base.blocks import spans, spread_out, stacked
+from ..base.errors import Progress
+from ..base.notes import Note, Remedy
+from ..data.dataset import Dataset, Numbered, picked
 
 
 def as_images(dataset: Dataset, progress: Progress, certain: bool = False) -> Dataset:
@@ -44,8 +45,7 @@ def as_images(dataset: Dataset, progress: Progress, certain: bool = False) -> Da
         )
     note = Note(
         f"Each sample is read as an image of {side} × {side} pixels.",
-        action="Not images",
-        reread={"image_shape": ()},
+        remedies=(Remedy("Not images", {"image_shape": ()}),),
     )
     shape = (side, side, 3) if colours == 3 else (side, side)
     return replace(

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ..errors import DataError, quietly
-from ..options import ReadOptions
+from ..base.errors import DataError, quietly
+from ..data.options import ReadOptions
 from . import explaining, reader_for
 from .adjustments import adjusted
 

@@ -7,10 +7,11 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 import polars as pl
 
-from ..dataset import Dataset, Note, named
-from ..errors import DataError, quietly
-from ..options import ReadOptions
-from ..phrases import counted, listed, loosely, made_unique
+from ..base.errors import DataError, quietly
+from ..base.notes import Note
+from ..base.phrases import counted, listed, loosely, made_unique
+from ..data.dataset import Dataset, named
+from ..data.options import ReadOptions
 from . import explaining, reader_for
 from .tables.cells import NUMBER, TEXT, kinds_of, parse_numbers
 from .tables.fields import Fields
@@ -52,10 +53,10 @@ def join_sample_sheet(dataset: Dataset, path: Path) -> Dataset:
     added = [fields.annotation(index, index in classes, notes) for index in range(len(names))]
     if absent := [name for i, name in enumerate(dataset.sample_names) if i not in found]:
         notes.append(
-            Note(f"{counted(len(absent), 'sample')} not in the sheet: {listed(absent)}.", True)
+            Note(f"{counted(len(absent), 'sample')} not in the sheet: {listed(absent)}.", "warning")
         )
     if strangers := [row[key] for row in rows if row[key] and loosely(row[key]) not in places]:
-        notes.append(Note(f"In the sheet but not in the data: {listed(strangers)}.", True))
+        notes.append(Note(f"In the sheet but not in the data: {listed(strangers)}.", "warning"))
     return replace(
         dataset,
         annotations=(*dataset.annotations, *added),

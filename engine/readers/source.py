@@ -12,11 +12,11 @@ from typing import IO, Any, cast
 
 import numpy as np
 
-from ..dataset import Dataset
-from ..errors import DataError, Progress, quietly
-from ..memory import allocate
-from ..options import ReadOptions
-from ..phrases import natural_order
+from ..base.errors import DataError, Progress, quietly
+from ..base.memory import allocate
+from ..base.phrases import natural_order
+from ..data.dataset import Dataset
+from ..data.options import ReadOptions
 
 TIFF_SIGNATURE = rb"II[*+]\0|MM\0[*+]"
 IMAGE_SIGNATURE = rb"\x89PNG|\xff\xd8\xff|BM.{4}\0{4}|GIF8[79]a|P[2356]\s+(#.*?\n\s*)*\d+\s+\d+\s"

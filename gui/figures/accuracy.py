@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.colouring import BLUES, mapped
-from engine.errors import Progress, quietly
+from engine.base.colouring import BLUES, mapped
+from engine.base.errors import Progress, quietly
 from engine.measures.accuracy import METHODS, Accuracy, accuracy
-from engine.project import Analysis
+from engine.project.project import Analysis
 
 from ..plotting.marks import Axis, Chart, Entry, Figure, Legend, Line, Mark, Points, Rule
 from .parts import GROUP_COLOURS

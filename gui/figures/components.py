@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.errors import Progress, quietly
-from engine.project import Analysis
+from engine.base.errors import Progress, quietly
+from engine.project.project import Analysis
 
 from ..plotting.marks import Chart, Figure, Tiles, span_of
 from .parts import (

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.errors import Progress, quietly
+from engine.base.errors import Progress, quietly
 from engine.measures.reconstruction import along
-from engine.project import Analysis
+from engine.project.project import Analysis
 
 from ..plotting.marks import Chart, Figure, Points, Tiles, span_of
 from .parts import curves, is_curve, picture, profile

@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.dataset import Numbered
-from engine.errors import DataError, Progress
+from engine.base.errors import DataError, Progress
+from engine.base.phrases import natural_order
+from engine.data.dataset import Numbered
 from engine.measures import variables
 from engine.output.spreadsheets import guarded
-from engine.phrases import natural_order
-from engine.project import Analysis
+from engine.project.project import Analysis
 
 MOST_COPIED = 1_000_000
 Cell = tuple[str, str]  # its text, and "filled", "out" or nothing
@@ -102,7 +102,7 @@ def data_listing(analysis: Analysis, progress: Progress) -> Listing:
 
     @lru_cache(128)
     def completed(row: int) -> np.ndarray:
-        return result.preparation.complete(dataset.values[row, result.columns][None])[0]
+        return result.completed([result.position_of(row)])[0]
 
     def cell(row: int, column: int) -> Cell:
         state = "out" if in_rows[row] < 0 else ""

@@ -3,11 +3,11 @@
 import numpy as np
 
 from engine import Result
-from engine.dataset import named
-from engine.errors import Progress, quietly
+from engine.base.errors import Progress, quietly
+from engine.base.phrases import counted
+from engine.data.dataset import named
 from engine.measures.outliers import LEVEL, Distances, outliers, outliers_among, reasons
-from engine.phrases import counted
-from engine.project import Analysis
+from engine.project.project import Analysis
 
 from ..plotting.marks import NEW_SAMPLE, Axis, Chart, Figure, Labels, Mark, Points, Rule, Tiles
 from .parts import bars, curves, excerpt_note, is_curve, picture, signed_picture, sorted_strongest

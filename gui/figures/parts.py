@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine import Result
-from engine.colouring import brightness_pixels, signed_pixels
-from engine.dataset import picked
+from engine.base.colouring import brightness_pixels, signed_pixels
+from engine.data.dataset import picked
 from engine.measures.reconstruction import brightness_range, in_deviations
 from engine.measures.variables import strongest
 
@@ -84,7 +84,7 @@ def curves(
 
 
 def name_axis(result: Result, shown: np.ndarray) -> Axis:
-    names = picked(result.dataset.variable_names, result.columns[shown])
+    names = picked(result.variable_names, result.columns[shown])
     return Axis("", (len(shown) - 0.4, -0.6), dict(enumerate(names)))
 
 

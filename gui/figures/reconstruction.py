@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from engine import Result
-from engine.errors import Progress, quietly
+from engine.base.errors import Progress, quietly
 from engine.measures import reconstruction as measures
-from engine.project import Analysis
+from engine.project.project import Analysis
 
 from ..plotting.marks import Chart, Figure, Tiles, span_of
 from .parts import MOST_BARS, curves, is_curve, picture, profile, signed_picture
@@ -28,7 +28,7 @@ def reconstruction(
         f"{sample_title(result, position)} · RMS error {error:.3g} · "
         f"{result.cumulative[k - 1]:.1%} of variance kept · "
         + (f"{saved:.0%} storage saved" if saved > 0 else "no storage saved")
-        + f" · in {units}" * (result.settings.filter != "none")
+        + f" · in {units}" * (units != measures.ORIGINAL_UNITS)
     )
     if result.dataset.image_shape:
         low, high = measures.brightness_range(analysis.result)

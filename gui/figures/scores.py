@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine import Result
-from engine.colouring import BLUES, SEQUENTIAL, levels_of, mapped, ramp, signed_pixels
-from engine.dataset import Annotation, find_name
-from engine.errors import DataError, Progress, quietly
+from engine.base.colouring import BLUES, SEQUENTIAL, levels_of, mapped, ramp, signed_pixels
+from engine.base.errors import DataError, Progress, quietly
+from engine.data.dataset import Annotation, find_name
 from engine.measures import groups
-from engine.project import Analysis
+from engine.project.project import Analysis
 
 from ..plotting.marks import (
     NEW_SAMPLE,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.errors import Progress, quietly
-from engine.project import Analysis
+from engine.base.errors import Progress, quietly
+from engine.project.project import Analysis
 
 from ..plotting.marks import Axis, Bars, Chart, Figure, Flags, Line, Mark, Points, Rule
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.colouring import DIVERGING, GREYS, SEQUENTIAL, mapped, reach_of, signed_pixels
-from engine.dataset import picked
-from engine.errors import DataError, Progress
+from engine.base.colouring import DIVERGING, GREYS, SEQUENTIAL, mapped, reach_of, signed_pixels
+from engine.base.errors import DataError, Progress
+from engine.base.phrases import counted
+from engine.data.dataset import picked
 from engine.fit.analysis import preparation_steps
 from engine.measures import steps
 from engine.measures.variables import strongest
-from engine.phrases import counted
-from engine.project import Analysis
+from engine.project.project import Analysis
 
 from ..plotting.marks import (
     Arrows,
@@ -109,7 +109,7 @@ def data_matrix(analysis: Analysis, progress: Progress) -> Figure:
 def centring(analysis: Analysis, progress: Progress) -> Figure:
     result, part = analysis.result, steps.excerpt(analysis.result, progress)
     samples, variables = _names(analysis, part)
-    before = "".join(f"{step} " for step in preparation_steps(result.preparation, result.filled))
+    before = "".join(f"{step} " for step in preparation_steps(result))
     text = (
         f"{before}Each column has its mean taken off, so red is above average and blue "
         f"below.{WHY_SCALED[result.scale]}"
@@ -146,7 +146,7 @@ def eigenvectors(analysis: Analysis, progress: Progress) -> Figure:
         signed_pixels(table / np.abs(table).max(axis=0), 4),
         [[f"{value:.6g}" for value in row] for row in table],
         ["v", "C v", "λ v"],
-        picked(result.dataset.variable_names, result.columns[shown]),
+        picked(result.variable_names, result.columns[shown]),
     )
     text = (
         "An eigenvector v is a mix of the variables that C stretches without turning: C v = λ v. "
@@ -204,7 +204,7 @@ def by_hand(
         raise DataError("This step needs two different variables.")
     pair, names = (
         steps.pair(result, *columns),
-        picked(result.dataset.variable_names, result.columns[list(columns)]),
+        picked(result.variable_names, result.columns[list(columns)]),
     )
     reach, best = 1.1 * reach_of(pair.cloud), pair.best_angle
     (x, y), shadows, tip = (

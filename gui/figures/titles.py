@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from engine.project import View
+from engine.project.view import View
 
 from ..plotting.marks import Axis, Figure
 

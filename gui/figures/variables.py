@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.errors import DataError, Progress, quietly
+from engine.base.errors import DataError, Progress, quietly
 from engine.measures import variables
 from engine.measures.steps import direction
-from engine.project import Analysis
+from engine.project.project import Analysis
 
 from ..plotting.marks import Arrows, Axis, Chart, Figure, Labels, Line, Mark, Points, Rule, span_of
 from .parts import bars, excerpt_note, sorted_strongest
@@ -38,7 +38,7 @@ def _arrows(
     return [
         Arrows(x, y, colour),
         Points(x, y, (colour,), size=0, of="variables", ids=ids),
-        Labels(x, y, result.dataset.variable_names, colour, ids),
+        Labels(x, y, result.variable_names, colour, ids),
     ], len(shown)
 
 

@@ -4,11 +4,11 @@ from functools import partial
 from typing import Any
 
 from engine.measures.accuracy import METHODS
-from engine.project import Analysis
+from engine.project.project import Analysis
 
 from ..figures.accuracy import accuracy_curve, confusion, measured
-from ..widgets import choice
-from ..workspace import Workspace
+from ..state.workspace import Workspace
+from ..widgets.controls import choice
 from .figure_panel import FigurePanel
 from .panel import Work
 

@@ -8,12 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar
 
-from engine.project import Analysis
+from engine.project.project import Analysis
 
 from ..figures.components import components
 from ..figures.parts import MOST_BARS, is_curve
-from ..widgets import described, silently
-from ..workspace import Workspace
+from ..state.workspace import Workspace
+from ..widgets.controls import described, silently
 from .figure_panel import FigurePanel
 from .panel import Work
 

@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
 from engine import Dataset
-from engine.project import Analysis
+from engine.project.project import Analysis
 
 from ..figures.generated import one_component, probe
 from ..figures.scores import associations, pairs, score_maps
-from ..widgets import described, number, silently
-from ..workspace import Workspace
+from ..state.workspace import Workspace
+from ..widgets.controls import described, number, silently
 from .figure_panel import STYLE, FigurePanel
 from .panel import Work
 

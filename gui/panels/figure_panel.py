@@ -6,8 +6,8 @@ from PySide6.QtCore import QPoint, Signal
 
 from ..plotting.canvas import Canvas
 from ..plotting.marks import Figure
-from ..widgets import tool
-from ..workspace import Workspace
+from ..state.workspace import Workspace
+from ..widgets.controls import tool
 from .hint import show_hint
 from .panel import Panel
 

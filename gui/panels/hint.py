@@ -5,12 +5,12 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from engine import Result
-from engine.project import Analysis
+from engine.project.project import Analysis
 
 from ..figures.parts import picture
 from ..figures.reconstruction import sample_title
 from ..plotting.frame import image_of
-from ..widgets import column, label
+from ..widgets.controls import column, label
 
 
 def thumbnail(result: Result, position: int, side: int, density: float) -> QPixmap:
@@ -42,7 +42,7 @@ def show_hint(
     result = analysis.new if kind == "new" and analysis.new else analysis.result
     pictured = kind != "variables" and bool(result.dataset.image_shape)
     if kind == "variables":
-        hint.text.setText(result.dataset.variable_names[index][:80])
+        hint.text.setText(result.variable_names[index][:80])
     else:
         hint.text.setText(sample_title(result, result.position_of(index)))
     if pictured:

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QAbstractItemView, QTableView
 
 from ..figures.listings import Listing
 from ..plotting.theme import colour
-from ..widgets import as_tooltip
-from ..workspace import Workspace
+from ..state.workspace import Workspace
+from ..widgets.controls import as_tooltip
 
 Role = Qt.ItemDataRole
 Align = Qt.AlignmentFlag

@@ -3,11 +3,11 @@
 from functools import partial
 from typing import Any
 
-from engine.project import Analysis
+from engine.project.project import Analysis
 
 from ..figures.outliers import distances, outlier_map, why_odd
-from ..widgets import button, choice, show_choice
-from ..workspace import Workspace
+from ..state.workspace import Workspace
+from ..widgets.controls import button, choice, show_choice
 from .figure_panel import STYLE, FigurePanel
 from .panel import Work
 

@@ -9,12 +9,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
 
 from engine import Dataset
-from engine.errors import Cancelled, Progress
-from engine.project import Analysis, View
+from engine.base.errors import Cancelled, Progress
+from engine.project.project import Analysis
+from engine.project.view import View
 
-from ..widgets import button, column, described, holding, icon, label, row, tool
-from ..worker import Worker
-from ..workspace import Workspace
+from ..state.worker import Worker
+from ..state.workspace import Workspace
+from ..widgets.controls import button, column, described, holding, icon, label, row, tool
 
 Work = Callable[[Progress], Any]
 PATIENCE = 120  # milliseconds for which the last picture may stand in for the next

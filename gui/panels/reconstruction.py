@@ -3,11 +3,11 @@
 from functools import partial
 from typing import Any
 
-from engine.project import Analysis
+from engine.project.project import Analysis
 
 from ..figures.reconstruction import reconstruction
-from ..widgets import number, silently
-from ..workspace import Workspace
+from ..state.workspace import Workspace
+from ..widgets.controls import number, silently
 from .figure_panel import FigurePanel
 from .panel import Work
 

@@ -5,12 +5,20 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu, QToolButton
 
-from engine.dataset import find_name
-from engine.project import Analysis
+from engine.data.dataset import find_name
+from engine.project.project import Analysis
 
 from ..figures.scores import colouring, scores
-from ..widgets import name_picker, number, offer, show_name, silently, tool, without_shortcuts
-from ..workspace import Workspace
+from ..state.workspace import Workspace
+from ..widgets.controls import (
+    name_picker,
+    number,
+    offer,
+    show_name,
+    silently,
+    tool,
+    without_shortcuts,
+)
 from .figure_panel import STYLE, FigurePanel
 from .panel import Work
 

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QCheckBox
 
 from engine.fit.model import Model
 from engine.measures.retention import rules_of_thumb
-from engine.project import Analysis
+from engine.project.project import Analysis
 
 from ..figures.scree import scree
-from ..widgets import described
-from ..worker import Worker
-from ..workspace import Workspace
+from ..state.worker import Worker
+from ..state.workspace import Workspace
+from ..widgets.controls import described
 from .figure_panel import FigurePanel
 from .panel import Work
 

@@ -5,13 +5,23 @@ from typing import Any
 
 from PySide6.QtWidgets import QButtonGroup
 
-from engine.dataset import find_name, picked
+from engine.data.dataset import find_name, picked
 from engine.measures.steps import angle_of, telling_pair
-from engine.project import Analysis
+from engine.project.project import Analysis
 
 from ..figures.steps import STEPS, by_hand
-from ..widgets import button, holding, label, name_picker, number, offer, row, show_name, silently
-from ..workspace import Workspace
+from ..state.workspace import Workspace
+from ..widgets.controls import (
+    button,
+    holding,
+    label,
+    name_picker,
+    number,
+    offer,
+    row,
+    show_name,
+    silently,
+)
 from .figure_panel import STYLE, FigurePanel
 from .panel import Work
 
@@ -90,6 +100,6 @@ class StepsPanel(FigurePanel):
 
     def _pick(self, which: int, typed: str) -> None:
         result = self.workspace.current.result
-        found = find_name(typed, picked(result.dataset.variable_names, result.columns))
+        found = find_name(typed, picked(result.variable_names, result.columns))
         self.columns[which] = self.columns[which] if found is None else found
         self.refresh()

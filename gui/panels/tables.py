@@ -5,13 +5,13 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit
 
-from engine.errors import Progress
-from engine.project import Analysis
+from engine.base.errors import Progress
+from engine.project.project import Analysis
 
 from ..figures.listings import Listing, data_listing, variable_listing
-from ..widgets import button, described, tool
-from ..worker import Worker
-from ..workspace import Workspace
+from ..state.worker import Worker
+from ..state.workspace import Workspace
+from ..widgets.controls import button, described, tool
 from .linked_table import LinkedTable
 from .panel import Panel, Work
 

@@ -11,7 +11,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from engine.errors import DataError
+from engine.base.errors import DataError
 
 from .canvas import Canvas
 from .frame import Frame

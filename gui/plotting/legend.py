@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from engine.colouring import ramp
+from engine.base.colouring import ramp
 
 from .frame import Align, Frame, image_of, text_width
 from .marks import Chart, Entry, Legend, Scale

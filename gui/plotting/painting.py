@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 
-from engine.colouring import LUMA
+from engine.base.colouring import LUMA
 
 from .frame import Align, Frame, image_of, text_width
 from .legend import paint_legend

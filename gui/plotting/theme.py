@@ -5,7 +5,7 @@ from string import Template
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
-from ..places import RESOURCES
+from ..state.places import RESOURCES
 
 Theme = dict[str, str]
 

@@ -62,7 +62,8 @@ def _output(*command: str) -> str:
 def reader_modules() -> list[str]:
     """They are imported by name, which PyInstaller cannot follow."""
     return [
-        f"engine.readers.{path.stem}" for path in (ROOT / "engine" / "readers").glob("[a-z]*.py")
+        f"engine.readers.formats.{path.stem}"
+        for path in (ROOT / "engine/readers/formats").glob("[a-z]*.py")
     ]
 
 

@@ -28,7 +28,7 @@ prepare_process()
 app = Driver()
 app.settle()
 if sys.argv[1:]:
-    import engine.readers.delimited  # as the program does while its start page is up
+    import engine.readers.formats.delimited  # as the program does while its start page is up
     start = time.perf_counter()
     app.drop(sys.argv[1])
     assert all(panel.drawn for panel in app.window.tabs.panels)

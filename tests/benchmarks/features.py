@@ -10,11 +10,12 @@ from sklearn.impute import KNNImputer
 from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 
 from engine import Dataset, Settings, analyse, read
-from engine.errors import quietly
+from engine.base.errors import quietly
 from engine.measures.accuracy import USUAL_COUNTS, accuracy
 from engine.measures.outliers import outliers
 from engine.output.export import write_tables
-from engine.project import Analysis, Project, View
+from engine.project.project import Analysis, Project
+from engine.project.view import View
 
 from .timing import COLUMNS, compared, decaying, mnist, mnist_csv, reference
 

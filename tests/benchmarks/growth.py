@@ -6,13 +6,14 @@ import numpy as np
 import polars as pl
 
 from engine import Dataset, Settings, analyse, read
-from engine.errors import quietly
+from engine.base.errors import quietly
 from engine.measures.accuracy import accuracy
 from engine.measures.outliers import outliers
 from engine.measures.retention import parallel_analysis
 from engine.output.export import write_tables
-from engine.output.project_file import save_project
-from engine.project import Analysis, Project, View
+from engine.project.file import save_project
+from engine.project.project import Analysis, Project
+from engine.project.view import View
 from gui.figures.listings import data_listing
 
 from .timing import best, decaying, spelled

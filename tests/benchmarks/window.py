@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import numpy as np
 from PySide6.QtCore import QSettings, Qt, QTimer
 
-from gui.startup import application
+from gui.app.startup import application
 
 from ..helpers import IRIS
 from .timing import decaying, mnist_csv, reference, spelled
@@ -95,7 +95,7 @@ def frames(app):
 
 def tour(app, pulse, name, path, folder, answers):
     """The worst stall of everything that can be done with one file, and what caused it."""
-    from gui.forms.figure_export import FigureDialog
+    from gui.dialogs.figure_export import FigureDialog
 
     out = []
     with pulse.during(f"Open {name}", out):
@@ -144,15 +144,15 @@ def tour(app, pulse, name, path, folder, answers):
 
 def rows(folder):
     application(headless=True)
-    from gui.app import prepare_process
-    from gui.forms import dialogs
-    from gui.worker import RUNNING
+    from gui.app.running import prepare_process
+    from gui.dialogs import asking
+    from gui.state.worker import RUNNING
 
     from ..gui.driver import Driver
 
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
     answers = []
-    dialogs._chosen, dialogs.ask = lambda _: [answers.pop()], lambda *_: dialogs.Answer.Discard
+    asking._chosen, asking.ask = lambda _: [answers.pop()], lambda *_: asking.Answer.Discard
     labels = np.arange(1_000_000) % 10
     np.savez(
         million := folder / "million.npz", x=decaying(1_000_000, 20) + labels[:, None] / 9, y=labels

@@ -14,9 +14,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 from scipy.io import savemat
 
-from engine import DataError, ReadOptions, Settings, analyse, memory, read
-from engine.readers import delimited, read_like
-from engine.specimens import SPECIMENS, check_specimen
+from engine import DataError, ReadOptions, Settings, analyse, read
+from engine.base import memory
+from engine.readers import read_like
+from engine.readers.formats import delimited
+from engine.readers.specimens import SPECIMENS, check_specimen
 
 from ..helpers import DIGITS, command, low_rank, said, write_table
 
@@ -254,7 +256,7 @@ def test_images_of_different_sizes_are_refused_with_an_offer(tmp_path):
         Image.new("RGB", size, (200, 10 * index, 0)).save(tmp_path / f"{index}.png")
     with pytest.raises(DataError, match=r"2\.png is 8 high and 6 wide") as refusal:
         read(tmp_path)
-    assert read(tmp_path, ReadOptions(**refusal.value.offer[1])).image_shape == (6, 8, 3)
+    assert read(tmp_path, ReadOptions(**refusal.value.remedy.reread)).image_shape == (6, 8, 3)
     small = read(tmp_path, ReadOptions(resize=(3, 4), grey=True))
     assert small.image_shape == (3, 4) and small.values[:, 0].tolist() == [60, 66, 72]
 

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import DataError, ReadOptions, analyse, read
-from engine.output.project_file import open_project
+from engine.project.file import open_project
 from engine.readers.preview import preview
 
 PROJECT = Path(__file__).with_name("version-1.screeline")

@@ -8,7 +8,7 @@ from sklearn.decomposition import PCA
 from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 
 from engine import DataError, Dataset, Settings, analyse, read
-from engine.dataset import Annotation
+from engine.data.dataset import Annotation
 from engine.fit.new_samples import project
 from engine.measures import groups, retention, steps, variables
 from engine.measures.accuracy import accuracy

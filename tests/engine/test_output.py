@@ -12,14 +12,15 @@ from numpy.testing import assert_allclose, assert_array_equal
 from python_calamine import CalamineWorkbook
 
 from engine import DataError, Dataset, Settings, read
-from engine.errors import Cancelled, quietly
-from engine.output import project_file
+from engine.base.errors import Cancelled, quietly
+from engine.base.writing import Exists, replacing, staging
 from engine.output.export import write_tables
 from engine.output.methods import methods_paragraph
-from engine.output.project_file import SourceNeeded, open_project, save_project
 from engine.output.report import report_html
-from engine.output.writing import Exists, replacing, staging
-from engine.project import Analysis, Project, View
+from engine.project import file as project_file
+from engine.project.file import SourceNeeded, open_project, save_project
+from engine.project.project import Analysis, Project
+from engine.project.view import View
 
 from ..helpers import IRIS, ROOT, low_rank, read_csv, write_table
 
@@ -165,7 +166,7 @@ def test_large_data_are_referred_to_and_checked(tmp_path, monkeypatch):
 
 def test_a_newer_or_damaged_project_gets_a_clear_message(awkward, tmp_path):
     save_project(awkward, path := tmp_path / "a.screeline")
-    rewritten(path, lambda document: document.update(format=2))
+    rewritten(path, lambda document: document.update(format=3))
     with pytest.raises(DataError, match="newer Screeline"):
         open_project(path)
     path.write_bytes(path.read_bytes()[:900])
@@ -200,7 +201,7 @@ def test_a_write_that_fails_part_way_loses_nothing(awkward, tmp_path, kind, fail
 def test_a_kill_part_way_leaves_the_earlier_project_whole(awkward, tmp_path):
     save_project(awkward, path := tmp_path / "a.screeline")
     code = (
-        "import os, sys, pathlib; from engine.output.project_file import *; path = "
+        "import os, sys, pathlib; from engine.project.file import *; path = "
         "pathlib.Path(sys.argv[1]);"
         "save_project(open_project(path), path, lambda *_: os._exit(9))"
     )

@@ -9,8 +9,8 @@ from scipy.signal import savgol_filter
 
 from engine import DataError, Dataset, Settings, analyse
 from engine.fit.new_samples import matching_flips, project
-from engine.fit.settings import NORMALISATIONS, SCALES, TRANSFORMS
 from engine.measures.reconstruction import units
+from engine.prepare.settings import NORMALISATIONS, SCALES, TRANSFORMS
 
 from ..helpers import low_rank, said
 
@@ -96,7 +96,7 @@ def test_savitzky_golay_matches_scipy(kind, order, step):
 def test_counts_are_offered_logarithms():
     names = [f"gene {i}" for i in range(200)]
     offers = [
-        [n.refit for n in analyse(named(x, names)).notes if n.refit]
+        [r.refit for n in analyse(named(x, names)).notes for r in n.remedies]
         for x in (positive(9, 200) ** 6, positive(9, 200))
     ]
     assert offers == [[{"transform": "log2"}], []]
@@ -111,7 +111,8 @@ def test_logarithms_of_zeros_and_negatives():
     with pytest.raises(DataError, match="variable 2") as refusal:
         fit([[1, -5], [7, 2], [3, 9]])
     assert (
-        fit([[1, -5], [7, 2], [3, 9]], log_offset=refusal.value.offer[1]["log_offset"]).count == 2
+        fit([[1, -5], [7, 2], [3, 9]], log_offset=refusal.value.remedy.refit["log_offset"]).count
+        == 2
     )
 
 

@@ -5,10 +5,11 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.decomposition import PCA
 
-from engine import DataError, Dataset, Settings, analyse, memory, read
-from engine.errors import Cancelled, quietly
+from engine import DataError, Dataset, Settings, analyse, read
+from engine.base import memory
+from engine.base.errors import Cancelled, quietly
 from engine.fit import solvers
-from engine.fit.scaling import learn_scaling
+from engine.prepare.scaling import learn_scaling
 
 from ..helpers import IRIS, low_rank, said
 
@@ -147,7 +148,7 @@ def test_auto_scaling_follows_the_kind_of_data():
 
 def test_one_dominant_variable_is_pointed_out():
     result = analyse(Dataset.from_array(low_rank(30, 4) * [1, 1, 1000, 1]))
-    assert [note.refit for note in result.notes if "variable 3 alone" in note.text] == [
+    assert [note.remedies[0].refit for note in result.notes if "variable 3 alone" in note.text] == [
         {"scale": "standard"}
     ]
 

@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from engine import DataError, ReadOptions, read
-from engine.errors import Ambiguous
-from engine.readers import delimited
+from engine.base.errors import Ambiguous
+from engine.readers.formats import delimited
+from engine.readers.formats.regular_text import bytes_only
 from engine.readers.preview import preview
-from engine.readers.regular_text import bytes_only
 
 from ..helpers import low_rank, said, write_table
 
@@ -209,9 +209,11 @@ def test_ranges_with_no_numbers_among_them_are_groups(opened):
 def test_stray_text_is_a_gap_that_is_pointed_out(opened):
     dataset = opened(CLEAN.replace("10.5", "spilled"))
     assert np.isnan(dataset.values).sum() == 1
-    assert [note.doubt for note in dataset.notes if "“spilled” under Cu (line 3)" in note.text] == [
-        True
-    ]
+    assert [
+        note.kind == "warning"
+        for note in dataset.notes
+        if "“spilled” under Cu (line 3)" in note.text
+    ] == [True]
 
 
 @pytest.mark.parametrize(
@@ -258,9 +260,9 @@ def test_codes_are_a_class_if_so_named_and_otherwise_a_doubt(opened):
     body = "".join(f"{i % 3 + 1},{i}.5,{i * i}.1,{-i}.7\n" for i in range(12))
     assert opened("Group,a,b,c\n" + body).label == "Group"
     unsure = opened("Field,a,b,c\n" + body)
-    assert unsure.values.shape[1] == 4 and [n.reread for n in unsure.notes if n.doubt] == [
-        {"label": "Field"}
-    ]
+    assert unsure.values.shape[1] == 4 and [
+        n.remedies[0].reread for n in unsure.notes if n.kind == "warning"
+    ] == [{"label": "Field"}]
     assert opened("Field,a,b,c\n" + body, label="field").classes.levels == ("1", "2", "3")
 
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from PySide6.QtCore import QSettings
 
-from gui.forms import dialogs
+from gui.dialogs import asking
 
 from ..helpers import IRIS
 from .driver import Driver
@@ -13,12 +13,12 @@ from .driver import Driver
 @pytest.fixture
 def user(monkeypatch):
     """Answers the file dialogs and questions, which would otherwise wait for a person."""
-    user = SimpleNamespace(paths=[], answer=dialogs.Answer.Discard, questions=[])
+    user = SimpleNamespace(paths=[], answer=asking.Answer.Discard, questions=[])
     monkeypatch.setattr(
-        dialogs, "_chosen", lambda dialog: dialog.deleteLater() or [user.paths.pop(0)]
+        asking, "_chosen", lambda dialog: dialog.deleteLater() or [user.paths.pop(0)]
     )
     monkeypatch.setattr(
-        dialogs, "ask", lambda _, text, *__: user.questions.append(text) or user.answer
+        asking, "ask", lambda _, text, *__: user.questions.append(text) or user.answer
     )
     return user
 

@@ -7,9 +7,9 @@ from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QWidget
 
-from gui.main_window import MainWindow
 from gui.plotting.marks import Points
-from gui.worker import RUNNING
+from gui.state.worker import RUNNING
+from gui.window.main_window import MainWindow
 
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 PLAIN, SHIFT, CTRL = (

@@ -20,11 +20,11 @@ from PySide6.QtWidgets import (
     QScrollBar,
 )
 
-from engine import project
-from gui import app as program
-from gui.forms.importing import ImportDialog
-from gui.forms.manual import Manual
-from gui.forms.self_test import SelfTestDialog
+from engine.project import project
+from gui.app import running as program
+from gui.dialogs.importing import ImportDialog
+from gui.dialogs.manual import Manual
+from gui.dialogs.self_test import SelfTestDialog
 from gui.panels import PANELS
 from gui.panels.hint import Hint
 
@@ -189,11 +189,11 @@ def test_a_cancelled_undo_leaves_the_history_where_it_was(iris, request):
 def test_closing_in_the_middle_of_lapack_exits_cleanly(tmp_path):
     code = """
 import sys, numpy as np
-from gui.startup import application
+from gui.app.startup import application
 app = application()
 from PySide6.QtCore import QTimer
-from engine import project
-from gui.app import run_window
+from engine.project import project
+from gui.app.running import run_window
 project.analyse = lambda *_: [np.linalg.eigh(np.random.random((1500, 1500))) for _ in range(999)]
 QTimer.singleShot(1500, app.closeAllWindows)
 sys.exit(run_window(__import__("pathlib").Path(sys.argv[1])))

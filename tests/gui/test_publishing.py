@@ -11,10 +11,10 @@ from PIL import Image
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication, QColorDialog
 
-from gui import saving
-from gui.forms.dialogs import Answer
-from gui.forms.figure_export import FigureDialog
-from gui.forms.table_export import TablesDialog
+from gui.commands import saving
+from gui.dialogs.asking import Answer
+from gui.dialogs.figure_export import FigureDialog
+from gui.dialogs.table_export import TablesDialog
 
 from ..helpers import DIGITS, IRIS, WINE, read_csv, write_table
 

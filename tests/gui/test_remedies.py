@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from engine.output import project_file
+from engine.project import file as project_file
 
 from ..helpers import IRIS, low_rank, write_table
 

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.forms.dialogs import Answer
+from gui.dialogs.asking import Answer
 from gui.panels.figure_panel import FigurePanel
 
 from ..helpers import IRIS, low_rank, write_table

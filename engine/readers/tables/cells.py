@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 import polars as pl
 
-from ...errors import Ambiguous
+from ...base.errors import Ambiguous
 
 EMPTY, NUMBER, GAP, TEXT = range(4)
 

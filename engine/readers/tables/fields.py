@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...dataset import Annotation, Note, find_name
-from ...phrases import listed
+from ...base.notes import Note
+from ...base.phrases import listed
+from ...data.dataset import Annotation, find_name
 from .vocabulary import meaning
 
 UNKNOWN = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "?"})

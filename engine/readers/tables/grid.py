@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ... import memory
-from ...dataset import Note
-from ...errors import Progress
+from ...base import memory
+from ...base.errors import Progress
+from ...base.notes import Note
 from .cells import EMPTY, Cells, kinds_of, parse_numbers
 
 NO_WORDS = pl.DataFrame(

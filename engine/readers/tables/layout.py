@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...errors import DataError
+from ...base.errors import DataError
 from ..arrays import monotonic
 from .cells import EMPTY, GAP, NUMBER, TEXT, Cells, kinds_of, parse_numbers
 from .vocabulary import COMMENT, is_units, meaning

@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from ...dataset import Note
-from ...errors import Ambiguous, DataError
-from ...phrases import counted, listed
+from ...base.errors import Ambiguous, DataError
+from ...base.notes import Note, Remedy
+from ...base.phrases import counted, listed
 from .cells import GAP, INFINITE_PATTERN, NUMBER, TEXT, parse_numbers
 from .grid import Grid, Sheet
 from .vocabulary import UNIT, meaning
@@ -87,9 +87,8 @@ def missing_notes(
         notes.append(
             Note(
                 f"Text among numbers counts as missing, such as {place}.",
-                True,
-                "Leave that column out",
-                change,
+                "warning",
+                (Remedy("Leave that column out", change),),
             )
         )
     return notes

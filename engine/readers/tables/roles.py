@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...dataset import Annotation, Note, find_name
-from ...errors import DataError
-from ...options import ROLES, ReadOptions
-from ...phrases import listed
+from ...base.errors import DataError
+from ...base.notes import Note, Remedy
+from ...base.phrases import listed
+from ...data.dataset import Annotation, find_name
+from ...data.options import ROLES, ReadOptions
 from .fields import Fields, matching
 from .vocabulary import DATE, PIXEL, SERIAL, SPECTRAL, meaning, spectral_axis
 
@@ -80,13 +81,19 @@ def find_roles(fields: Fields, chosen: dict[int, str], in_rows: bool = False) ->
         )
         text = f"{name} is not a variable: {reason}."
         roles.notes.append(
-            Note(text, guessed, "Use as a variable", {"roles": ((name, "variable"),)})
+            Note(
+                text,
+                "warning" if guessed else "done",
+                (Remedy("Use as a variable", {"roles": ((name, "variable"),)}),),
+            )
         )
     coded = [index for index in coded if roles.of[index] == "variable"]
     if len(coded) <= 2 and 2 * len(coded) < len(roles.having("variable")):  # else: rating scales
         for name in (fields.names[index] for index in coded):
             text = f"{name} is used as a variable, but its few whole numbers could be group codes."
-            roles.notes.append(Note(text, True, "Use as the class", {"label": name}))
+            roles.notes.append(
+                Note(text, "warning", (Remedy("Use as the class", {"label": name}),))
+            )
     if empty := [fields.headings[i] for i in np.flatnonzero(fields.empty) if fields.headings[i]]:
         roles.notes.append(Note(f"Ignored, as they hold no values: {listed(empty)}."))
     return roles

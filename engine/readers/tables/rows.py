@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ...dataset import Note
-from ...errors import DataError
-from ...phrases import counted, listed
+from ...base.errors import DataError
+from ...base.notes import Note
+from ...base.phrases import counted, listed
 from .cells import GAP, NUMBER, TEXT
 from .grid import Grid
 from .layout import Layout
@@ -90,7 +90,7 @@ def sort_rows(grid: Grid, layout: Layout, line: str) -> Rows:
             text = (
                 f"{line} {row + 1} starts another table, of {counted(more, 'row')}; it is left out."
             )
-            notes.append(Note(text, doubt=True))
+            notes.append(Note(text, "warning"))
         data[row:] = False
         break
     _drop_summaries(tally, data)

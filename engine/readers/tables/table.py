@@ -6,10 +6,11 @@ from functools import cache, lru_cache
 import numpy as np
 import polars as pl
 
-from ...dataset import Dataset, Note, Numbered
-from ...errors import DataError, Progress
-from ...options import ReadOptions
-from ...phrases import counted, listed, made_unique
+from ...base.errors import DataError, Progress
+from ...base.notes import Note, Remedy
+from ...base.phrases import counted, listed, made_unique
+from ...data.dataset import Dataset, Numbered
+from ...data.options import ReadOptions
 from ..flat_images import as_images
 from . import odd_cells, turned
 from .cells import TEXT
@@ -59,7 +60,13 @@ def understand(sheet: Sheet, options: ReadOptions, progress: Progress) -> Table:
             "There is no header: the first row is data.",
             {"header_row": layout.start + 1},
         )
-        notes.append(Note(text, not layout.numeric[0], "It is a header", change))
+        notes.append(
+            Note(
+                text,
+                "warning" if not layout.numeric[0] else "done",
+                (Remedy("It is a header", change),),
+            )
+        )
     columns = _column_fields(grid, rows.data, layout.headings, names)
     known = known_layout(names) if options.samples_in != "rows" else None
     why = f"as in any {known.tool} file" if known else turned.why_turned(grid, rows, columns)
@@ -69,14 +76,14 @@ def understand(sheet: Sheet, options: ReadOptions, progress: Progress) -> Table:
         notes.append(
             Note(
                 f"Each column is read as a sample, {why}.",
-                False,
-                "Read rows as samples",
-                {"samples_in": "rows"},
+                remedies=(Remedy("Read rows as samples", {"samples_in": "rows"}),),
             )
         )
     elif not options.samples_in and turned.group_rows(grid, rows, columns):
         text = "Each row is read as a sample, but a row of words sorts the columns into groups."
-        notes.append(Note(text, True, "Read columns as samples", {"samples_in": "columns"}))
+        notes.append(
+            Note(text, "warning", (Remedy("Read columns as samples", {"samples_in": "columns"}),))
+        )
     roles = turned.sample_columns(columns, chosen, known) if why else find_roles(columns, chosen)
     return Table(
         grid, layout, rows, columns, roles, bool(why), known, notes + rows.notes + roles.notes

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from ...dataset import Note
-from ...phrases import counted, listed, made_unique
+from ...base.notes import Note
+from ...base.phrases import counted, listed, made_unique
 from ..arrays import monotonic
 from .fields import Fields, matching
 from .grid import Grid

@@ -1,0 +1,178 @@
+"""What was read: a matrix of samples by variables, and all that is known about it."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..base.errors import DataError
+from ..base.notes import Note
+from ..base.phrases import listed, loosely, natural_order
+from .options import ReadOptions
+
+MOST_SORTED_LEVELS = 5000
+
+
+@dataclass(frozen=True)
+class Numbered(Sequence[str]):
+    """The names "1", "2", … without the cost of a million strings."""
+
+    length: int
+    prefix: str = ""
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, index: Any) -> Any:
+        numbers = range(1, self.length + 1)[index]
+        if isinstance(numbers, range):
+            return [f"{self.prefix}{number}" for number in numbers]
+        return f"{self.prefix}{numbers}"
+
+
+def picked(names: Sequence[str], indices: ArrayLike) -> list[str]:
+    return [names[i] for i in np.asarray(indices).tolist()]
+
+
+def named(names: Sequence[str], indices: np.ndarray | Sequence[int], most: int = 8) -> str:
+    """The first few of the chosen names, for a message."""
+    return listed(picked(names, indices[:most]), most, len(indices))
+
+
+@dataclass(frozen=True, eq=False)
+class Annotation:
+    """A fact about each sample that stays out of the fit.
+
+    With `levels`, the values index them and -1 is unknown; without, they are numbers or NaN.
+    """
+
+    name: str
+    values: np.ndarray
+    levels: tuple[str, ...] | None = None
+
+    @classmethod
+    def from_text(cls, name: str, texts: Sequence[str]) -> Self:
+        levels = [text for text in dict.fromkeys(texts) if text]
+        if len(levels) <= MOST_SORTED_LEVELS:
+            levels.sort(key=natural_order)
+        codes = {level: code for code, level in enumerate(levels)}
+        return cls(name, np.array([codes.get(text, -1) for text in texts], np.int32), tuple(levels))
+
+    @classmethod
+    def from_codes(cls, name: str, numbers: np.ndarray) -> Self:
+        known = ~np.isnan(numbers)
+        levels, inverse = np.unique(numbers[known], return_inverse=True)
+        codes = np.full(len(numbers), -1, np.int32)
+        codes[known] = inverse
+        return cls(name, codes, tuple(f"{level:.15g}" for level in levels))
+
+    @property
+    def is_grouping(self) -> bool:
+        return self.levels is not None or not (self.values % 1 > 0).any()
+
+    def as_groups(self) -> "Annotation":
+        return self if self.levels is not None else Annotation.from_codes(self.name, self.values)
+
+    def spelled(self, rows: np.ndarray | list[int]) -> list[str]:
+        values, levels = self.values[rows].tolist(), self.levels
+        if levels is None:
+            return ["" if math.isnan(value) else f"{value:.15g}" for value in values]
+        return [levels[code] if code >= 0 else "" for code in values]
+
+
+@dataclass(frozen=True, eq=False)
+class Censored:
+    """Cells such as `<0.05`, of which only a limit is known. Their values are NaN."""
+
+    rows: np.ndarray
+    columns: np.ndarray
+    limits: np.ndarray  # NaN where the file does not state it, as in `<LOD`
+    above: np.ndarray  # True for `>1000`
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    values: np.ndarray  # in the stored type, perhaps a memory map; NaN is a missing cell
+    sample_names: Sequence[str]
+    variable_names: Sequence[str]
+    annotations: tuple[Annotation, ...] = ()
+    label: str | None = None  # the annotation that holds the classes
+    image_shape: tuple[int, ...] | None = None
+    axis: np.ndarray | None = None  # where each variable lies on a spectral axis
+    axis_title: str = ""
+    map_shape: tuple[int, ...] | None = None  # the samples are the pixels of a map of this size
+    censored: Censored | None = None
+    holds: Literal["", "counts", "intensities"] = ""  # where the file's layout says so
+    test: "Dataset | None" = None
+    notes: tuple[Note, ...] = ()
+    name: str = "array"
+    source: Path | None = None
+    files: tuple[Path, ...] = ()  # all that were read for it
+    checksum: str = ""  # of those files; a very large one is only summed when that is needed
+    stamp: tuple[int, ...] = ()  # the source's size and time of change, as it was read
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+    @classmethod
+    def from_array(cls, array: ArrayLike, labels: ArrayLike | None = None) -> Self:
+        """Samples × variables, or a stack of grey or colour images. The array is not copied."""
+        values = np.asanyarray(array)
+        if values.dtype.kind not in "biuf":
+            raise DataError("The array does not hold real numbers.")
+        if values.ndim == 4 and values.shape[3] == 1:
+            values = values[..., 0]
+        if values.ndim not in (2, 3) and values.shape[3:] != (3,):
+            raise DataError(
+                f"An array of shape {values.shape} is neither a table (samples × variables) nor "
+                "a stack of images (samples × height × width, with 1 or 3 colours last)."
+            )
+        shape = values.shape[1:] if values.ndim > 2 else None
+        values = values.reshape(len(values), math.prod(values.shape[1:]))
+        annotations = () if labels is None else (classes_from(np.asarray(labels)),)
+        if annotations and len(annotations[0].values) != len(values):
+            raise DataError(f"There are {len(values):,} samples but another number of labels.")
+        return cls(
+            values,
+            Numbered(len(values)),
+            Numbered(values.shape[1], "pixel " if shape else "variable "),
+            annotations,
+            label="label" if annotations else None,
+            image_shape=shape,
+        )
+
+    @property
+    def kind(self) -> str:
+        if self.image_shape:
+            return "images"
+        if self.axis is not None:
+            return "spectra"
+        return "array" if isinstance(self.variable_names, Numbered) else "table"
+
+    @property
+    def classes(self) -> Annotation | None:
+        found = self.annotation(self.label)
+        return found.as_groups() if found else None
+
+    def annotation(self, name: str | None) -> Annotation | None:
+        return next((a for a in self.annotations if a.name == name), None)
+
+
+def classes_from(labels: np.ndarray) -> Annotation:
+    if labels.dtype.kind in "biuf":
+        return Annotation.from_codes("label", labels.ravel().astype(float))
+    texts = [x.decode("utf-8", "replace") if isinstance(x, bytes) else str(x) for x in labels.flat]
+    return Annotation.from_text("label", [text.strip() for text in texts])
+
+
+def find_name(name: str, names: Iterable[str]) -> int | None:
+    """Where a name stands: exactly or, failing that, with case and spaces forgiven."""
+    found, wanted = None, loosely(name)
+    for index, other in enumerate(names):
+        if other == name:
+            return index
+        if found is None and loosely(other) == wanted:
+            found = index
+    return found

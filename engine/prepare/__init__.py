@@ -1,0 +1,1 @@
+"""From the values as read to the values that are decomposed."""

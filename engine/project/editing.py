@@ -1,0 +1,85 @@
+"""Changes to a project that take more than setting a field."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..base.errors import DataError, Progress
+from ..data.dataset import Dataset, picked
+from ..data.options import ReadOptions
+from ..fit.new_samples import matching_flips
+from ..readers import read, read_like
+from .project import Analysis, Project
+
+
+def fitted(project: Project, progress: Progress, before: Analysis | None = None) -> Analysis:
+    """Ready to be drawn, and with its axes pointing the way that they did `before`."""
+    analysis = Analysis.of(project, progress, before.result if before else None)
+    if before and analysis.result.model is not before.result.model:
+        flipped = matching_flips(before.result, analysis.result, max(*analysis.axes, 2) + 1)
+        analysis = analysis.viewed(replace(project.view, flipped=flipped))
+    analysis.result.score(0, progress)
+    return analysis
+
+
+def with_options(options: ReadOptions, changes: dict[str, Any]) -> ReadOptions:
+    """As `replace`, except that roles are added to those already chosen."""
+    changes = changes | {"roles": options.roles + tuple(changes.get("roles", ()))}
+    return replace(options, **changes)
+
+
+def read_again(project: Project, options: ReadOptions, progress: Progress) -> Project:
+    """With other import options. What was excluded stays excluded, as far as it is still there."""
+    old, settings = project.dataset, project.settings
+    if not old.source:
+        raise DataError("These data did not come from a file that can be read again.")
+    new: Dataset = read(old.source, options, progress)
+
+    def carried(before: Any, after: Any, indices: tuple[int, ...]) -> tuple[int, ...]:
+        if not indices or before == after:
+            return indices
+        names = set(picked(before, indices))
+        return tuple(index for index, name in enumerate(after) if name in names)
+
+    settings = replace(
+        settings,
+        excluded_samples=carried(old.sample_names, new.sample_names, settings.excluded_samples),
+        excluded_variables=carried(
+            old.variable_names, new.variable_names, settings.excluded_variables
+        ),
+    )
+    return replace(project, dataset=replace(new, name=old.name), settings=settings)
+
+
+def with_class(project: Project, name: str | None) -> Project:
+    view = replace(project.view, colour_by=None, hidden_groups=())
+    return replace(project, dataset=replace(project.dataset, label=name), view=view)
+
+
+def with_companion(project: Project, part: str, path: Path | None, progress: Progress) -> Project:
+    """`part` is "new" for further samples, or "test" for a test set. No path removes it."""
+    dataset = read_like(path, project.dataset, progress) if path else None
+    return replace(project, new=dataset) if part == "new" else replace(project, test=dataset)
+
+
+def with_sample_sheet(project: Project, path: Path) -> Project:
+    from ..readers.sample_sheet import join_sample_sheet
+
+    return replace(project, dataset=join_sample_sheet(project.dataset, path))
+
+
+def exclusions(excluded: tuple[int, ...], chosen: np.ndarray, how: str) -> tuple[int, ...]:
+    """After the chosen ones are treated to "exclude", "keep only" or "put back"."""
+    out = np.zeros(len(chosen), bool)
+    out[list(excluded)] = True
+    out = {"exclude": out | chosen, "keep only": ~chosen, "put back": out & ~chosen}[how]
+    return tuple(np.flatnonzero(out).tolist())
+
+
+def selected(mask: np.ndarray, ids: np.ndarray, mode: str) -> np.ndarray:
+    """After the ids "replace", "add" to or "subtract" from the selection."""
+    mask = np.zeros_like(mask) if mode == "replace" else mask.copy()
+    mask[ids] = mode != "subtract"
+    return mask

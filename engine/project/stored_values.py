@@ -1,0 +1,57 @@
+"""Frozen values to and from JSON, checked against their own type annotations."""
+
+from dataclasses import fields, is_dataclass
+from types import UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+
+T = TypeVar("T")
+
+
+def entries_of(value: Any) -> dict[str, Any]:
+    """Unlike `asdict`, it copies no arrays."""
+    return {field.name: getattr(value, field.name) for field in fields(value)}
+
+
+def as_tuples(item: Any) -> Any:
+    if isinstance(item, dict):
+        return {key: as_tuples(value) for key, value in item.items()}
+    return tuple(map(as_tuples, item)) if isinstance(item, list) else item
+
+
+def value_from(kind: type[T], entries: dict[str, Any]) -> T:
+    """Entries that are absent keep their defaults."""
+    hints, values = get_type_hints(kind), {}
+    for name, entry in as_tuples(entries).items():
+        try:
+            values[name] = _conformed(entry, hints[name])
+        except (KeyError, TypeError):
+            raise ValueError(f"its entry '{name}' is not valid") from None
+    return kind(**values)
+
+
+def _conformed(entry: Any, hint: Any) -> Any:
+    """The value that an entry stands for. Raises TypeError if it is not of this type."""
+    origin, parts = get_origin(hint), get_args(hint)
+    if origin in (UnionType, Union):
+        for part in parts:
+            try:
+                return _conformed(entry, part)
+            except TypeError:
+                continue
+        raise TypeError
+    if origin is tuple and isinstance(entry, tuple):
+        parts = parts[:1] * len(entry) if parts[-1] is ... else parts
+        if len(parts) != len(entry):
+            raise TypeError
+        return tuple(map(_conformed, entry, parts))
+    if isinstance(hint, type) and is_dataclass(hint) and isinstance(entry, dict):
+        return value_from(hint, entry)
+    if origin is Literal:
+        valid = entry in parts
+    elif hint in (int, float):
+        valid = type(entry) in (int, hint)
+    else:
+        valid = hint is Any or isinstance(entry, origin or hint)
+    if not valid:
+        raise TypeError
+    return entry

@@ -1,0 +1,27 @@
+"""How an analysis is looked at."""
+
+from dataclasses import dataclass
+
+USUAL_SHARE = 0.95
+
+
+@dataclass(frozen=True)
+class View:
+    """Every choice that changes the picture but not the fit."""
+
+    k: int | None = None  # components kept; None follows `share`
+    share: float = USUAL_SHARE
+    axes: tuple[int, int] = (0, 1)
+    flipped: tuple[int, ...] = ()
+    sample: int | None = None  # the dataset's row that the user is looking at
+    colour_by: str | None = None  # None is the class, "" is nothing
+    shape_by: str = ""
+    hidden_groups: tuple[str, ...] = ()
+    group_colours: tuple[tuple[str, str], ...] = ()
+    titles: tuple[tuple[str, str], ...] = ()  # the user's own, by figure and place
+    log_scree: bool = False
+    rules_of_thumb: bool = True
+    ellipses: bool = False
+    names: bool = False
+    equal_axes: bool = False
+    robust: bool = True

@@ -1,0 +1,169 @@
+"""Delimited text: CSV, TSV and their relatives, plain or gzipped."""
+
+import csv
+import io
+import re
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from charset_normalizer import from_bytes
+
+from ...base.blocks import in_parallel
+from ...base.errors import Ambiguous, DataError, Progress, quietly
+from ...base.notes import Note
+from ...data.options import SEPARATORS, ReadOptions
+from ..source import first_bytes, opened
+from ..tables.cells import Cells, find_decimal, parse_numbers
+from ..tables.grid import Block, Sheet, block_from_cells
+from .regular_text import SHORTCUTS
+
+USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the strictest first
+NOT_A_TABLE = (
+    "It holds binary data, not a table, spectra or images in a format that Screeline reads."
+)
+HEAD_LINES = 1000
+FIRST_CHUNK, CHUNK = 2**17, 2**22
+ALIGNED = "  "  # columns set apart by two or more spaces, whose cells may hold single ones
+
+
+def open_sheet(path: Path, options: ReadOptions) -> Sheet:
+    encoding = options.encoding or _encoding(path)
+    text = ""
+    with closing(_chunks(path, encoding, FIRST_CHUNK, quietly)) as chunks:
+        for chunk in chunks:
+            text += chunk
+            # Enough for a long preamble, without reading much of a very wide table twice.
+            enough = 12 if len(text) > 2**20 else 120 if len(text) > 2**17 else HEAD_LINES
+            if text.count("\n") >= enough:
+                break
+    if text.count("\0") > len(text) / 100:
+        raise DataError(NOT_A_TABLE)
+    if re.match(r"\s*(<\?xml|<!doctype|<html|<table|\[?\s*\{\s*\")", text, re.I):
+        raise DataError("This is a web page, XML or JSON, not a table. Export it as CSV.")
+    text = "\n".join(text.split("\n")[:HEAD_LINES])
+    separator, decimal = find_dialect(text, options)
+    name = next((name for name, sign in SEPARATORS.items() if sign == separator[0]), separator)
+    usual = decimal == "." and separator in ",\t"
+    mark = "comma" if decimal == "," else "point"
+    return Sheet(
+        split(text, separator),
+        decimal,
+        partial(_blocks, path, encoding, separator, decimal),
+        notes=() if usual else (Note(f"Read with {name}s between cells and a decimal {mark}."),),
+        found={"separator": name, "decimal": mark, "encoding": encoding.replace("_", "-")},
+    )
+
+
+def all_text(path: Path, options: ReadOptions) -> str:
+    encoding = options.encoding or _encoding(path)
+    return "".join(_chunks(path, encoding, CHUNK, quietly))
+
+
+def _encoding(path: Path) -> str:
+    sample = first_bytes(path, 2**20)
+    sample = (
+        sample if len(sample) < 2**20 else sample.rstrip(bytes(range(128, 256)))
+    )  # no half letter
+    possible = from_bytes(sample, cp_isolation=USUAL_ENCODINGS, threshold=1)
+    if not possible:
+        raise DataError(NOT_A_TABLE)
+    return min((match.encoding for match in possible), key=USUAL_ENCODINGS.index)
+
+
+def _chunks(path: Path, encoding: str, size: int, progress: Progress) -> Generator[str, None, None]:
+    """Whole lines. The first chunk is small, so that the untidy top costs the rest nothing."""
+    total = path.stat().st_size
+    with opened(path) as (stream, file), io.TextIOWrapper(stream, encoding) as reader:
+        try:
+            chunk = reader.read(FIRST_CHUNK).removeprefix("\ufeff")
+            while chunk:
+                chunk += reader.readline()
+                if '"' in chunk and chunk.count('"') % 2:  # perhaps inside a quoted cell
+                    for _ in range(100):
+                        chunk += (line := reader.readline())
+                        if line.count('"') % 2:
+                            break
+                progress("Reading", file.tell() / total)
+                yield chunk.rstrip("\x1a")
+                chunk = reader.read(size)
+        except UnicodeError as error:
+            raise Ambiguous(
+                f"Not all of it is {encoding} text. Choose the encoding in the import options "
+                "(--encoding); Windows programs write cp1252."
+            ) from error
+
+
+def find_dialect(text: str, options: ReadOptions) -> tuple[str, str]:
+    separator = options.separator or find_separator(text)
+    return separator, options.decimal or find_decimal(split(text, separator), separator)
+
+
+def find_separator(text: str) -> str:
+    """The one that leaves the most digits in cells that are numbers, and then the evenest rows."""
+    lines = text.splitlines()
+    lines = lines[:20] + lines[20:][:: len(lines) // 60 + 1]
+    sample = "\n".join(line[:2000] for line in lines)
+
+    def score(separator: str) -> tuple[float, int]:
+        cells = split(sample, separator)
+        several = cells.lengths[cells.rows] > 1
+        numeric = ~np.isnan(np.fmin(*(parse_numbers(cells.texts, mark) for mark in ".,")))
+        digits = cells.texts.str.count_matches(r"\d").to_numpy()[numeric & several].sum()
+        even = np.bincount(cells.lengths, minlength=3)[2:].max()
+        # Spaces also turn up inside names and dates, so they have to win clearly.
+        return (digits / 2 if separator[0] == " " else digits), int(even)
+
+    scores = {sign: score(sign) for sign in (*SEPARATORS.values(), ALIGNED) if sign in sample}
+    # Tabs or semicolons on nearly every line are no accident, whatever the cells hold.
+    sure = [
+        sign
+        for sign in "\t;|"
+        if scores.get(sign, (0, 0))[1] > 0.8 * len(lines) and scores[sign][0]
+    ]
+    best = max(sure or scores, key=scores.__getitem__, default=",")
+    return best if best == "," or scores[best] > (0, len(lines) // 2) else ";"
+
+
+def split(text: str, separator: str) -> Cells:
+    lines = pl.Series([text.removesuffix("\n")]).str.split("\n").explode()
+    if separator[0] == " ":
+        run, separator = rf"[ \t]{{{len(separator)},}}", "\t" if separator == ALIGNED else " "
+        lines = lines.str.strip_chars().str.replace_all(run, separator)
+    if '"' in text:
+        # Quotes that guard nothing can simply go. Any others need a real CSV parser.
+        unquoted = lines.str.replace_all(rf'"([^"\x{{{ord(separator):x}}}]+)"', "$1")
+        if unquoted.str.contains('"', literal=True).any() or '""' in text:
+            whole = (line + "\n" for line in lines.to_list())
+            return Cells.from_rows([*csv.reader(whole, delimiter=separator, skipinitialspace=True)])
+        lines = unquoted
+    rows = lines.str.split(separator)
+    return Cells(rows.explode(), rows.list.len().to_numpy().astype(int))
+
+
+def _blocks(
+    path: Path,
+    encoding: str,
+    separator: str,
+    decimal: str,
+    width: int,
+    verbatim: list[int],
+    progress: Progress,
+) -> Iterator[Block]:
+    # Most long files are regular. A shortcut that declines one chunk is not offered the next.
+    shortcuts = (
+        list(SHORTCUTS) if separator in ("\t", ";", "|", ",") and separator != decimal else []
+    )
+
+    def block(numbered: tuple[int, str]) -> Block:
+        index, text = numbered
+        for shortcut in list(shortcuts) if index else ():
+            if found := shortcut(text.encode(), separator, decimal, width, verbatim):
+                return found
+            shortcuts[:] = [other for other in shortcuts if other is not shortcut]
+        return block_from_cells(split(text, separator), decimal, width, verbatim)
+
+    return in_parallel(block, enumerate(_chunks(path, encoding, CHUNK, progress)))

@@ -1,0 +1,63 @@
+"""Quick ways to read lines that hold nothing unusual. Each returns None if they do."""
+
+import numpy as np
+import polars as pl
+
+from ..tables.grid import NO_WORDS, Block, block_from_frame
+
+MOST_TYPED_COLUMNS = 5000  # beyond this Polars spends longer on the columns than on the cells
+PIECE = 2**18  # bytes that stay in the cache through all the passes over them
+
+
+def _byte_rows(piece: np.ndarray, separator: str, width: int) -> np.ndarray | None:
+    """Of whole lines, which come with the three bytes before them."""
+    digits, line_ends = piece - np.uint8(ord("0")), piece[3:] == ord("\n")
+    is_digit, ends = digits < 10, line_ends | (piece[3:] == ord(separator))
+    one, two, three = is_digit[2:-1], is_digit[1:-2], is_digit[:-3]  # so many bytes back
+    too_long, leading_zero = two & three, ~two & (digits[2:-1] == 0)  # "007" is a name
+    if ((ends == is_digit[3:]) | (ends & ~one) | (~ends & one & (too_long | leading_zero))).any():
+        return None
+    digits *= is_digit
+    tens, hundreds = digits[2:-1] + np.uint8(10) * digits[1:-2], digits[:-3] * (two & ends)
+    places = np.flatnonzero(ends)
+    regular = np.array_equal(places[width - 1 :: width], np.flatnonzero(line_ends))
+    if not regular or hundreds.max() > 2 or ((hundreds == 2) & (tens > 55)).any():
+        return None
+    return (tens + np.uint8(100) * hundreds).take(places).reshape(-1, width)
+
+
+def bytes_only(
+    data: bytes, separator: str, decimal: str, width: int, verbatim: list[int]
+) -> Block | None:
+    """Images saved as text: cells from 0 to 255, worked out for all the bytes at once."""
+    data = b"".join([b"\n\n\n", data, b"" if data.endswith(b"\n") else b"\n"])
+    raw, start, parts = np.frombuffer(data, np.uint8), 3, []
+    while start < len(data):
+        stop = data.find(b"\n", start + PIECE) + 1 or len(data)
+        if (rows := _byte_rows(raw[start - 3 : stop], separator, width)) is None:
+            return None
+        parts.append(rows)
+        start = stop
+    numbers = np.concatenate(parts)
+    return Block(numbers, NO_WORDS, np.full(len(numbers), width))
+
+
+def typed(
+    data: bytes, separator: str, decimal: str, width: int, verbatim: list[int]
+) -> Block | None:
+    """Polars parses the numeric columns straight into numbers."""
+    if width > MOST_TYPED_COLUMNS or (decimal == "," and b"." in data):  # points may group digits
+        return None
+    schema = {str(i): pl.String if i in verbatim else pl.Float64 for i in range(width)}
+    try:
+        frame = pl.read_csv(
+            data, has_header=False, separator=separator, schema=schema, decimal_comma=decimal == ","
+        )
+    except pl.exceptions.PolarsError:
+        return None
+    found = block_from_frame(frame, decimal, verbatim)
+    gaps = np.delete(~np.isfinite(found.numbers).all(axis=0), verbatim).any()
+    return None if gaps or frame.to_series(width - 1).null_count() else found
+
+
+SHORTCUTS = (bytes_only, typed)

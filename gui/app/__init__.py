@@ -1,0 +1,1 @@
+"""The process: starting Qt, running the window, and the self-test."""

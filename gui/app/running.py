@@ -1,0 +1,86 @@
+"""Running the window: the log, unexpected errors, the garbage collector and a clean exit."""
+
+import gc
+import importlib
+import logging
+import os
+import sys
+import threading
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from engine import __version__
+
+from ..state.places import log_file
+from ..state.worker import stop_all
+from ..window.main_window import MainWindow
+
+
+def run_window(path: Path | None) -> int:
+    prepare_process()
+    window = MainWindow()
+    window.show_on_screen()
+    if path:
+        window.files.open(path)
+    else:  # so that the first table opens without waiting for its reader
+        QTimer.singleShot(
+            0,
+            threading.Thread(
+                target=importlib.import_module,
+                args=["engine.readers.formats.delimited"],
+                daemon=True,
+            ).start,
+        )
+    code = QApplication.exec()
+    if not stop_all(2):
+        logging.shutdown()
+        os._exit(code)  # a thread is inside LAPACK, and cannot be interrupted
+    return code
+
+
+def prepare_process() -> None:
+    with suppress(OSError):  # a read-only home is no reason not to run
+        log_file().parent.mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(
+            log_file(), maxBytes=10**6, backupCount=1, encoding="utf-8", delay=True
+        )
+        logging.basicConfig(handlers=[handler], format=f"%(asctime)s {__version__} %(message)s")
+    sys.excepthook = report_unexpected
+    sys.setswitchinterval(0.0005)  # the GUI thread gets the GIL back quickly from a busy worker
+    # Left to itself the collector may run on a worker, and destroy Qt objects there.
+    gc.disable()
+    gc.freeze()
+    collector = QTimer(QApplication.instance(), interval=1000)
+    collector.timeout.connect(collect_garbage)
+    collector.start()
+
+
+def collect_garbage() -> None:
+    young, middle, old = gc.get_count()
+    if young > 700:
+        gc.collect(2 if old > 10 else 1 if middle > 10 else 0)
+
+
+def report_unexpected(
+    kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    logging.error("Unexpected error", exc_info=(kind, error, trace))
+    if isinstance(QApplication.activeModalWidget(), QMessageBox):
+        return  # one dialog is enough; the log has them all
+    text = (
+        f"Something went wrong inside Screeline ({kind.__name__}: {str(error)[:300]}).\n\n"
+        f"Your files have not been changed. The details are in {log_file()}"
+    )
+    window = next(
+        (w for w in QApplication.topLevelWidgets() if isinstance(w, MainWindow) and w.isVisible()),
+        None,
+    )
+    box = QMessageBox(QMessageBox.Icon.Critical, "Unexpected error", text, parent=window)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open() if window else box.exec()

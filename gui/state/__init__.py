@@ -1,0 +1,1 @@
+"""What changes: the workspace, the workers and the user's preferences."""

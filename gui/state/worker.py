@@ -1,0 +1,126 @@
+"""Work off the GUI thread: one job running, at most one waiting, and no late results."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal, Slot
+
+from engine.base.errors import Cancelled, DataError, Progress
+
+
+@dataclass(eq=False)
+class Job:
+    work: Callable[[Progress], Any]
+    done: Callable[[Any], object]
+    failed: Callable[[Exception], object]  # told of a DataError, or of Cancelled
+    quiet: bool  # not worth a progress bar
+    cancelled: bool = False
+    status: tuple[str, float] = ("Working", 0)
+    started: float = field(default_factory=time.monotonic)
+    thread: threading.Thread | None = None
+
+    def report(self, doing: str, share: float) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.status = doing, share
+
+
+RUNNING: dict["Worker", Job] = {}
+
+
+class Worker(QObject):
+    _finished = Signal(object, object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._waiting: Job | None = None
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self.destroyed.connect(lambda: RUNNING.pop(self, None))  # it will never be delivered
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._waiting or (self in RUNNING and not RUNNING[self].cancelled))
+
+    def submit(
+        self,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[Exception], object],
+        interrupt: bool = True,
+        quiet: bool = False,
+    ) -> None:
+        """Without `interrupt` the running job is delivered first, which keeps a drag moving."""
+        if interrupt:
+            self.drop()
+        self._waiting = Job(work, done, failed, quiet)
+        self._start_next()
+
+    def drop(self) -> None:
+        """Forget what is running or waiting, without telling anyone."""
+        self._waiting = None
+        if self in RUNNING:
+            RUNNING[self].cancelled = True
+
+    def cancel(self) -> None:
+        """Takes effect for the user at once, even if the thread needs a moment to notice."""
+        job = (self._waiting or RUNNING[self]) if self.busy else None
+        self.drop()
+        if job:
+            job.failed(Cancelled())
+
+    def _start_next(self) -> None:
+        if self._waiting and self not in RUNNING:
+            job, self._waiting = self._waiting, None
+            RUNNING[self] = job
+            job.thread = threading.Thread(target=self._run, args=[job], daemon=True)
+            job.thread.start()
+
+    def _run(self, job: Job) -> None:
+        outcome: tuple[Any, BaseException | None]
+        try:
+            outcome = job.work(job.report), None
+        except MemoryError:
+            outcome = (
+                None,
+                DataError(
+                    "There is not enough memory for this. Close other programs, or use fewer data."
+                ),
+            )
+        except BaseException as error:
+            outcome = None, error
+        with suppress(RuntimeError):  # its window has gone
+            self._finished.emit(*outcome)
+        del outcome  # an error's traceback leads back to this frame
+
+    @Slot(object, object)
+    def _deliver(self, value: Any, error: BaseException | None) -> None:
+        job = RUNNING.pop(self)
+        self._start_next()
+        if job.cancelled:
+            return
+        if error is None:
+            job.done(value)
+            return
+        job.failed(error if isinstance(error, DataError) else Cancelled())
+        if not isinstance(error, DataError):
+            raise error
+
+
+def visible_jobs() -> dict[Worker, Job]:
+    return {worker: job for worker, job in list(RUNNING.items()) if worker.busy and not job.quiet}
+
+
+def stop_all(seconds: float) -> bool:
+    """Whether every thread has ended within the time."""
+    deadline, jobs = time.monotonic() + seconds, dict(RUNNING)
+    for worker in jobs:
+        with suppress(RuntimeError):
+            worker.drop()
+    threads = [job.thread for job in jobs.values() if job.thread]
+    for thread in threads:
+        thread.join(max(deadline - time.monotonic(), 0))
+    return not any(thread.is_alive() for thread in threads)

@@ -1,0 +1,1 @@
+"""Small parts in the house style."""

@@ -1,0 +1,163 @@
+"""The window: it puts the parts together, and takes drops and the request to close."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QMargins, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
+
+from engine import __version__
+
+from ..commands.opening import Files
+from ..commands.saving import Exports
+from ..dialogs import asking
+from ..dialogs.manual import Manual
+from ..dialogs.self_test import SelfTestDialog
+from ..plotting import theme
+from ..state.places import preferences
+from ..state.worker import Worker
+from ..state.workspace import Workspace
+from ..widgets.controls import column, holding, icon, row
+from ..widgets.feedback import Banner, StatusBar
+from .kept_bar import KeptBar
+from .menus import Menus
+from .question_bar import QuestionBar
+from .selection_bar import SelectionBar
+from .sidebar import Sidebar
+from .start_page import StartPage
+from .tabs import Tabs
+
+USUAL_SIZE = QSize(1440, 860)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.workspace = workspace = Workspace(self)
+        self.theme_name = str(preferences().value("theme", "system"))
+        self._apply_theme()
+        self.banner, self.status = Banner(), StatusBar()
+        self.exports = Exports(self, workspace, self.banner)
+        self.files = Files(self, workspace, self.banner, self.exports)
+        self.sidebar, self.kept = Sidebar(workspace), KeptBar(workspace)
+        self.tabs, self.selection_bar = Tabs(workspace), SelectionBar(workspace)
+        self.questions = QuestionBar(workspace)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(StartPage(self.files))
+        self.pages.addWidget(
+            holding(
+                row(
+                    self.sidebar,
+                    column(self.questions, self.kept, self.tabs, self.selection_bar, gap=4),
+                    gap=4,
+                )
+            )
+        )
+        self.setCentralWidget(
+            holding(layout := column(self.banner, self.pages, margins=[10, 2, 10, 0]), style="page")
+        )
+        layout.setStretch(1, 1)
+        self.setStatusBar(self.status)
+        self.menus = Menus(self)
+        self.sidebar.importing.connect(self.files.import_options)
+        self.tabs.exporting.connect(self.exports.export_figure)
+        self.tabs.copying.connect(self.exports.copy_figure)
+        self.exports.said.connect(lambda text: self.status.showMessage(text, 8000))
+        self.exports.idle.connect(self._writing_ended)
+        workspace.changed.connect(self._sync)
+        workspace.settled.connect(self._settled)
+        self._closing, self._may_close = False, False
+        self.setAcceptDrops(True)
+        self.setWindowIcon(icon("screeline"))
+        self.setMinimumSize(1040, 540)
+        self.resize(USUAL_SIZE)
+        self._sync()
+
+    def show_on_screen(self) -> None:
+        """Where it was last time or, on a small screen, maximised so that no edge is cut off."""
+        room = self.screen().availableSize().shrunkBy(QMargins(10, 40, 10, 10))
+        saved = preferences().value("geometry")
+        if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
+            self.resize(USUAL_SIZE.boundedTo(room))
+            if self.size() != USUAL_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.show()
+
+    def _sync(self) -> None:
+        analysis, path = self.workspace.analysis, self.workspace.path
+        if analysis and not self.pages.currentIndex():
+            self.pages.setCurrentIndex(1)
+            self.kept.slider.setFocus()
+        name = path.name if path else analysis.dataset.name if analysis else ""
+        self.setWindowTitle(f"{name.replace('[*]', '')}[*] – Screeline" if name else "Screeline")
+        self.setWindowModified(self.workspace.unsaved)
+
+    def _settled(self) -> None:
+        if self.workspace.worker.busy:  # the user has moved on from the last message
+            self.banner.hide()
+        self._sync()
+
+    def use_theme(self, name: str) -> None:
+        self.theme_name = name
+        preferences().setValue("theme", name)
+        self._apply_theme()
+        self.workspace.changed.emit()
+
+    def _apply_theme(self) -> None:
+        dark_desktop = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = self.theme_name == "dark" or (self.theme_name == "system" and dark_desktop)
+        self.workspace.theme = theme.DARK if dark else theme.LIGHT
+        theme.apply(self, self.workspace.theme)
+
+    def show_manual(self) -> None:
+        manual = self.findChild(Manual) or Manual(self)
+        manual.show()
+        manual.raise_()
+
+    def self_test(self) -> None:
+        asking.show(SelfTestDialog(self), lambda: None)
+
+    def about(self) -> None:
+        text = (
+            f"Screeline {__version__}\n\nPrincipal component analysis of tables, spectra and "
+            "images. "
+            "It never uses the network. The manual lists the libraries and data that it is "
+            "built on."
+        )
+        asking.ask(self, text, asking.Answer.Ok, asking.Answer.Ok)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would have the source deleted
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        if paths:  # later, so that a question does not hold up the program that was dragged from
+            QTimer.singleShot(0, self, lambda: self.files.open_several(paths))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.exports.busy:
+            self._closing = True
+            self.banner.say("Screeline will close as soon as it has finished writing.")
+        elif self._may_close or not self.workspace.unsaved:
+            for worker in self.findChildren(Worker):
+                worker.drop()
+            preferences().setValue("geometry", self.saveGeometry())
+            return
+        else:
+            self.exports.once_saved(self._close_now)
+        event.ignore()
+
+    def _close_now(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)
+
+    def _writing_ended(self, well: bool) -> None:
+        if self._closing:
+            self._closing = False
+            self.banner.hide()
+            if well:
+                QTimer.singleShot(0, self, self.close)

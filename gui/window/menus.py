@@ -1,0 +1,178 @@
+"""The menu bar. Whatever the mouse can do in the window, a menu and the keyboard can too."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from ..commands.opening import SAMPLES
+from ..panels.figure_panel import FigurePanel
+from ..state.places import recent_files
+from ..widgets.controls import without_shortcuts
+
+if TYPE_CHECKING:
+    from .main_window import MainWindow
+
+Keys = QKeySequence.StandardKey
+
+
+class Menus:
+    def __init__(self, window: "MainWindow") -> None:
+        self.window, self.workspace = window, window.workspace
+        self._needing_data: list[QAction] = []
+        for build, title in (
+            (self._file, "&File"),
+            (self._edit, "&Edit"),
+            (self._view, "&View"),
+            (self._export, "E&xport"),
+            (self._help, "&Help"),
+        ):
+            build(self._menu(window.menuBar().addMenu, title))
+        for signal in (
+            self.workspace.changed,
+            self.workspace.settled,
+            self.workspace.history_moved,
+        ):
+            signal.connect(self._sync)
+        self._sync()
+
+    def _menu(
+        self,
+        attach: Callable[[QMenu], object],
+        title: str,
+        fill: Callable[[QMenu], object] | None = None,
+    ) -> QMenu:
+        menu = QMenu(title, self.window)
+        attach(menu)
+        if fill:
+            menu.aboutToShow.connect(menu.clear)
+            menu.aboutToShow.connect(partial(fill, menu))
+        return menu
+
+    def _add(
+        self,
+        menu: QMenu,
+        text: str,
+        action: Callable[[], object],
+        keys: Keys | str = "",
+        always: bool = False,
+    ) -> QAction:
+        made = menu.addAction(text)
+        made.triggered.connect(lambda: action())
+        if keys:
+            made.setShortcut(QKeySequence(keys))
+        if not always:
+            self._needing_data.append(made)
+        return made
+
+    def _file(self, menu: QMenu) -> None:
+        files, exports, add = self.window.files, self.window.exports, self._add
+        add(menu, "&Open file…", files.ask_file, Keys.Open, True)
+        add(menu, "Open &folder…", files.ask_folder, "Ctrl+Shift+O", True)
+        self._menu(menu.addMenu, "Open &recent", self._recent)
+        samples = self._menu(menu.addMenu, "Open sa&mple")
+        for name in SAMPLES:
+            add(samples, f"&{name}", partial(files.open_sample, name), always=True)
+        menu.addSeparator()
+        add(menu, "&Import options…", files.import_options, "Ctrl+I")
+        add(menu, "Add sample s&heet…", files.ask_sample_sheet)
+        for title, part in (("Project &new samples", "new"), ("&Test set for accuracy", "test")):
+            companions = self._menu(menu.addMenu, title)
+            add(companions, "From a &file…", partial(files.ask_companion, part))
+            add(companions, "From a f&older…", partial(files.ask_companion, part, folder=True))
+        menu.addSeparator()
+        add(menu, "&Save project", exports.save, Keys.Save)
+        add(menu, "Save project &as…", partial(exports.save, choose=True), "Ctrl+Shift+S")
+        menu.addSeparator()
+        add(menu, "&Quit", self.window.close, "Ctrl+Q", True)
+
+    def _recent(self, menu: QMenu) -> None:
+        for path in recent_files():
+            self._add(
+                menu,
+                without_shortcuts(str(path)),
+                partial(self.window.files.open, path),
+                always=True,
+            )
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def _edit(self, menu: QMenu) -> None:
+        workspace, add = self.workspace, self._add
+        self.undo = add(menu, "&Undo", workspace.undo, Keys.Undo, True)
+        self.redo = add(menu, "&Redo", workspace.history.redo, "", True)
+        self.redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
+        menu.addSeparator()
+        add(menu, "&Paste cells as data", self.window.files.paste, Keys.Paste, True)
+        menu.addSeparator()
+        add(menu, "&Exclude selection", partial(workspace.treat_selection, "exclude"), Keys.Delete)
+        add(menu, "&Keep only selection", partial(workspace.treat_selection, "keep only"), "Ctrl+K")
+        add(
+            menu,
+            "Put everything &back",
+            partial(workspace.set, "put back", excluded_samples=(), excluded_variables=()),
+        )
+        add(menu, "&Clear selection", workspace.clear_selection, "Esc")
+
+    def _view(self, menu: QMenu) -> None:
+        tabs = self.window.tabs
+        for index in range(tabs.count()):
+            self._add(
+                menu, tabs.tabText(index), partial(tabs.setCurrentIndex, index), f"Ctrl+{index + 1}"
+            )
+        menu.addSeparator()
+        group = QActionGroup(menu)
+        for name in ("system", "light", "dark"):
+            action = self._add(
+                menu,
+                f"&{name.capitalize()} theme",
+                partial(self.window.use_theme, name),
+                always=True,
+            )
+            action.setCheckable(True)
+            action.setChecked(name == self.window.theme_name)
+            group.addAction(action)
+
+    def _export(self, menu: QMenu) -> None:
+        exports, add = self.window.exports, self._add
+        for title, action in (
+            ("&Figure", exports.export_figure),
+            ("&Copy figure", exports.copy_figure),
+        ):
+            self._needing_data.append(
+                self._menu(menu.addMenu, title, partial(self._figures, action)).menuAction()
+            )
+        menu.addSeparator()
+        add(menu, "&Tables…", exports.export_tables, "Ctrl+T")
+        add(menu, "&Arrays (.npz)…", exports.export_arrays)
+        self.images = add(
+            menu, "Eigen-&images and reconstructions…", exports.export_images, always=True
+        )
+        menu.addSeparator()
+        add(menu, "Report as &HTML…", partial(exports.export_report, "html"))
+        add(menu, "Report as &PDF…", partial(exports.export_report, "pdf"), "Ctrl+R")
+        add(menu, "Copy &methods paragraph", exports.copy_methods)
+
+    def _figures(self, action: Callable[[FigurePanel], object], menu: QMenu) -> None:
+        for panel in self.window.tabs.panels:
+            if isinstance(panel, FigurePanel) and panel.drawn:
+                self._add(menu, panel.title, partial(action, panel), always=True)
+        if menu.isEmpty():
+            menu.addAction("This tab has no figure").setEnabled(False)
+
+    def _help(self, menu: QMenu) -> None:
+        self._add(menu, "&Manual", self.window.show_manual, "F1", True)
+        self._add(menu, "&Self-test", self.window.self_test, always=True)
+        self._add(menu, "&About Screeline", self.window.about, always=True)
+
+    def _sync(self, *_: object) -> None:
+        analysis, history = self.workspace.analysis, self.workspace.history
+        for action in self._needing_data:
+            action.setEnabled(analysis is not None)
+        self.images.setEnabled(bool(analysis and analysis.dataset.image_shape))
+        self.undo.setEnabled(history.canUndo() or self.workspace.fitting)
+        self.redo.setEnabled(history.canRedo())
+        self.undo.setText(f"&Undo {'' if self.workspace.fitting else history.undoText()}".strip())
+        self.redo.setText(f"&Redo {history.redoText()}".strip())

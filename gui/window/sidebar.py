@@ -1,0 +1,144 @@
+"""What was loaded, the settings, and the list of everything that was done to the data."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QScrollArea
+
+from engine.base.notes import Note, Remedy
+from engine.base.phrases import counted
+from engine.project.editing import with_class, with_companion
+
+from ..state.workspace import Workspace
+from ..widgets.controls import (
+    as_tooltip,
+    button,
+    choice,
+    column,
+    emptied,
+    holding,
+    label,
+    offer,
+    row,
+    show_choice,
+)
+from .settings_form import SettingsForm
+
+WIDTH = 272
+
+
+def breakable(text: str) -> str:
+    """Lets a long name without spaces wrap."""
+    return " ".join(
+        "\u200b".join(word[i : i + 12] for i in range(0, len(word), 12)) if len(word) > 26 else word
+        for word in text.split()
+    )
+
+
+class Sidebar(QScrollArea):
+    importing = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.name, self.summary = label(style="title", wraps=True), label(style="muted", wraps=True)
+        self.classes = choice(
+            "Class", "The annotation that says which class each sample is in", {}, self._set_class
+        )
+        self._class_row = holding(line := row(label("Class"), self.classes))
+        line.setStretch(1, 1)
+        self.settings = SettingsForm(workspace)
+        self.doubts, self.notes = column(), column(gap=7)
+        options = button(
+            "Import options…", "See and change how the file was read", self.importing.emit, "link"
+        )
+        parts = (
+            self.name,
+            self.summary,
+            options,
+            self._class_row,
+            self.doubts,
+            6,
+            self.settings,
+            6,
+            label("What was done", "heading"),
+            self.notes,
+            None,
+        )
+        self.setWidget(holding(column(*parts, margins=[4, 2, 8, 2])))
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFixedWidth(WIDTH)
+        self._shown: object = None
+        workspace.changed.connect(self._sync)
+
+    def _sync(self) -> None:
+        analysis = self.workspace.analysis
+        if (
+            not analysis
+            or (
+                shown := (
+                    analysis.result.model,
+                    analysis.result.flipped,
+                    analysis.dataset,
+                    analysis.project.new,
+                    analysis.project.test,
+                )
+            )
+            == self._shown
+        ):
+            return
+        self._shown, dataset, result = shown, analysis.dataset, analysis.result
+        self.name.setText(breakable(dataset.name[:80]))
+        self.name.setToolTip(as_tooltip(str(dataset.source or "")))
+        (n, p), shape = result.prepared.shape, dataset.image_shape
+        if shape:
+            summary = (
+                f"{counted(n, 'colour image' if len(shape) == 3 else 'image')} of {shape[0]} × "
+                f"{shape[1]} pixels"
+            )
+        elif dataset.axis is not None:
+            summary = f"{counted(n, 'spectrum', 'spectra')} of {counted(p, 'point')}"
+        else:
+            summary = f"{counted(n, 'sample')} × {counted(p, 'variable')}"
+        self.summary.setText(summary)
+        groupings = {
+            a.name: a.name for a in dataset.annotations if a.is_grouping or a.name == dataset.label
+        }
+        offer(self.classes, {None: "None"} | groupings)
+        show_choice(self.classes, dataset.label)
+        self._class_row.setVisible(bool(groupings))
+        emptied(self.doubts)
+        emptied(self.notes)
+        for note in result.notes:
+            self._add(note, self.workspace.follow)
+        for note in analysis.new_notes:
+            self._add(note, partial(self._forget, "new"))
+        if test := analysis.project.test:
+            self._add(
+                Note(f"{test.name} is the test set.", remedies=(Remedy("Remove it"),)),
+                partial(self._forget, "test"),
+            )
+
+    def _add(self, note: Note, follow: Callable[[Remedy], None]) -> None:
+        if note.kind == "question":  # asked above the plots
+            return
+        warns = note.kind == "warning"
+        text = label(breakable(note.text), "note", wraps=True)
+        text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        layout = column(text, gap=1, margins=[8, 6] if warns else [0])
+        for remedy in note.remedies:
+            layout.addWidget(button(remedy.title, note.text, partial(follow, remedy), "link"))
+        (self.doubts if warns else self.notes).addWidget(
+            holding(layout, QFrame(), "doubt" if warns else "")
+        )
+
+    def _forget(self, part: str, _: Remedy) -> None:
+        self.workspace.edit(
+            "removal", lambda project, progress: with_companion(project, part, None, progress)
+        )
+
+    def _set_class(self, name: str | None) -> None:
+        self.workspace.edit("class", lambda project, _: with_class(project, name))
