@@ -1,6 +1,7 @@
 """How an analysis is looked at."""
 
 from dataclasses import dataclass
+from typing import Any
 
 USUAL_SHARE = 0.95
 
@@ -19,6 +20,8 @@ class View:
     hidden_groups: tuple[str, ...] = ()
     group_colours: tuple[tuple[str, str], ...] = ()
     titles: tuple[tuple[str, str], ...] = ()  # the user's own, by figure and place
+    # The figures' own options that differ from their defaults, such as ("scree.log", True).
+    options: tuple[tuple[str, Any], ...] = ()
     log_scree: bool = False
     rules_of_thumb: bool = True
     ellipses: bool = False
