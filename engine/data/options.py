@@ -18,6 +18,16 @@ STACKINGS = {
     "cube": "Spectral cube: height × width × bands",
     "bands": "Spectral cube: bands × height × width",
 }
+# The table rules that no other option overrules, and what each does when it applies.
+RULES = {
+    "summary-rows": "Leave out totals, means and the like",
+    "not-features": "Leave out decoys, contaminants and counters' tallies",
+    "missing-codes": "Take codes such as -999 as missing",
+    "missing-zeros": "Take zeros as missing",
+    "absent-as-zero": "Take what a long table does not list as zero",
+    "answers": "Score worded answers",
+    "square-matrix": "Refuse a matrix of correlations or distances",
+}
 
 
 @dataclass(frozen=True)
@@ -36,3 +46,9 @@ class ReadOptions:
     grey: bool = False
     files: tuple[str, ...] = ()  # read only these files of a folder
     sample_sheet: str | None = None
+    patch: int | None = None  # one photograph is cut into squares of this side; 0 cuts it into rows
+    # A long table's columns: one or more that name the sample, then the variable's, then the
+    # value's. () says that the table is not long.
+    long: tuple[str, ...] | None = None
+    missing_codes: tuple[float, ...] | None = None  # numbers that stand for a gap
+    rules: tuple[tuple[str, bool], ...] = ()  # (one of RULES; whether it applies); later ones win

@@ -38,6 +38,8 @@ class Sheet:
     found: dict[str, str] = field(default_factory=dict)  # the import options as worked out
     parts: tuple[str, ...] = ()
     header_row: int | None = None  # where the format itself says
+    samples_in: str | None = None  # likewise
+    roles: tuple[tuple[str, str], ...] = ()  # likewise, by exact heading
 
 
 def narrowed(numbers: np.ndarray) -> np.ndarray:

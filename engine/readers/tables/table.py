@@ -46,7 +46,9 @@ def read_table(sheet: Sheet, options: ReadOptions, progress: Progress) -> Datase
 def understand(sheet: Sheet, options: ReadOptions, progress: Progress) -> Table:
     layout = find_layout(sheet.head, sheet.decimal, sheet.header_row or options.header_row)
     names = made_unique(text or f"Column {i + 1}" for i, text in enumerate(layout.headings))
-    chosen = chosen_roles(names, options)
+    declared = {names.index(name): role for name, role in sheet.roles if name in names}
+    chosen = declared | chosen_roles(names, options)
+    options = replace(options, samples_in=options.samples_in or sheet.samples_in)
     verbatim = {0, *np.flatnonzero(~layout.numeric)[:MOST_VERBATIM].tolist()}
     verbatim |= {index for index, role in chosen.items() if role in ("name", "class")}
     verbatim |= {i for i, name in enumerate(names[:MOST_VERBATIM]) if meaning(name) == "identifier"}
