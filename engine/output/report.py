@@ -1,6 +1,7 @@
 """The report: one HTML page with nothing outside it."""
 
 import base64
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
@@ -18,8 +19,10 @@ from .methods import methods_paragraph
 MOST_ROWS, MOST_COLUMNS = 20, 5
 
 
-def report_html(analysis: Analysis, figures: dict[str, bytes], progress: Progress) -> str:
-    """`figures` are PNG images by caption."""
+def report_html(
+    analysis: Analysis, figures: dict[str, bytes], progress: Progress, undrawn: Sequence[str] = ()
+) -> str:
+    """`figures` are PNG images by caption; `undrawn` says why any others are missing."""
     from jinja2 import Template
 
     result, dataset, k = analysis.result, analysis.dataset, analysis.k
@@ -42,8 +45,9 @@ def report_html(analysis: Analysis, figures: dict[str, bytes], progress: Progres
         flagged=len(flagged),
         flagged_names=named(dataset.sample_names, flagged, MOST_ROWS),
         level=LEVEL,
+        undrawn=undrawn,
         variance=[*zip(result.eigenvalues, result.ratios, result.cumulative)][:MOST_ROWS],
         count=result.count,
-        loadings=[*zip(picked(dataset.variable_names, result.columns[shown]), loadings[shown])],
+        loadings=[*zip(picked(result.variable_names, result.columns[shown]), loadings[shown])],
         figures={caption: base64.b64encode(png).decode() for caption, png in figures.items()},
     )

@@ -1,9 +1,9 @@
 """The standard set of figures, as files or inside the report."""
 
 from argparse import Namespace
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument, QTransform
@@ -12,34 +12,13 @@ from engine.base.errors import DataError, Progress, quietly
 from engine.output.report import report_html
 from engine.project.project import Analysis
 
-from ..figures.accuracy import accuracy_curve, confusion
-from ..figures.components import components
-from ..figures.outliers import outlier_map
-from ..figures.reconstruction import reconstruction
-from ..figures.scores import associations, score_maps, scores
-from ..figures.scree import scree
-from ..figures.titles import retitled
-from ..figures.variables import biplot, correlation_circle, sorted_loadings
+from ..figures.catalogue import FIGURES
+from ..figures.scene import Glance, Scene
 from ..plotting.export import PAGE_WIDE, Page, encoded, lay_out, paint_page
 from ..plotting.marks import Figure
 from ..plotting.theme import figure_font
 
-Builder = Callable[[Analysis, Progress], Figure]
-# Named as their panels are, which is how a user's own titles find them.
-STANDARD: dict[str, Builder] = {
-    "Scree": scree,
-    "Scores": scores,
-    "Components": components,
-    "Reconstruction": reconstruction,
-    "Score maps": score_maps,
-    "Sorted loadings": sorted_loadings,
-    "Biplot": biplot,
-    "Correlation circle": correlation_circle,
-    "What each component follows": associations,
-    "Outliers": outlier_map,
-}
-ACCURACY: dict[str, Builder] = {"Accuracy": accuracy_curve, "Confusion": confusion}
-NOT_FOR_IMAGES = ("Sorted loadings", "Biplot", "Correlation circle")
+STANDARD = {"Scores": lambda analysis, _: FIGURES["scores"].draw(Scene.around(analysis))}
 IN_REPORT = replace(PAGE_WIDE, dpi=220)
 DOTS_AN_INCH = 96  # which is what the sizes in HTML assume
 
@@ -47,31 +26,41 @@ DOTS_AN_INCH = 96  # which is what the sizes in HTML assume
 def standard_figures(
     analysis: Analysis, with_accuracy: bool, progress: Progress
 ) -> dict[str, Figure]:
-    """Those that apply to these data."""
+    """By id. One that cannot be drawn has no charts, and the reason as its caption."""
     figures = {}
-    for name, build in (STANDARD | ACCURACY if with_accuracy else STANDARD).items():
-        if analysis.dataset.image_shape and name in NOT_FOR_IMAGES:
-            continue
-        try:
-            figures[name] = retitled(build(analysis, progress), name, analysis.view)
-        except DataError:
-            continue
+    scene = Scene.around(analysis, Glance(ruled=analysis.result.remember.knows("parallel")))
+    for kind in FIGURES.values():
+        wanted = with_accuracy if kind.on_request else kind.applies(analysis)
+        if wanted and kind.published(analysis):
+            try:
+                figures[kind.id] = kind.draw(scene, progress)
+            except DataError as error:
+                figures[kind.id] = Figure([], f"The figure “{kind.title}” was not drawn. {error}")
     return figures
 
 
 def report_pages(figures: dict[str, Figure]) -> dict[str, Page]:
-    return {
-        f"{name}. {figure.caption}".strip(): lay_out(figure, IN_REPORT)
-        for name, figure in figures.items()
-    }
+    """By caption."""
+    return {_caption(name, figure): lay_out(figure, IN_REPORT) for name, figure in figures.items()}
+
+
+def _caption(name: str, figure: Figure) -> str:
+    if not figure.charts:
+        return figure.caption
+    return " ".join(f"{FIGURES[name].title}. {figure.description} {figure.caption}".split())
+
+
+def _undrawn(pages: dict[str, Page]) -> list[str]:
+    return [caption for caption, page in pages.items() if not page.charts]
 
 
 def html_report(analysis: Analysis, pages: dict[str, Page], progress: Progress) -> bytes:
     pictures: dict[str, bytes] = {}
     for caption, page in pages.items():
         progress("Drawing the figures", len(pictures) / len(pages))
-        pictures[caption] = encoded(page, "png")
-    return report_html(analysis, pictures, progress).encode()
+        if page.charts:
+            pictures[caption] = encoded(page, "png")
+    return report_html(analysis, pictures, progress, _undrawn(pages)).encode()
 
 
 def pdf_report(analysis: Analysis, pages: dict[str, Page], progress: Progress) -> bytes:
@@ -87,7 +76,8 @@ def pdf_report(analysis: Analysis, pages: dict[str, Page], progress: Progress) -
     document.setDefaultFont(figure_font(13))
     document.setUseDesignMetrics(True)
     document.setPageSize(size)
-    document.setHtml(report_html(analysis, {}, progress))
+    document.setHtml(report_html(analysis, {}, progress, _undrawn(pages)))
+    pages = {caption: page for caption, page in pages.items() if page.charts}
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         for number in range(document.pageCount()):
@@ -110,14 +100,25 @@ def pdf_report(analysis: Analysis, pages: dict[str, Page], progress: Progress) -
 REPORTS = {"html": html_report, "pdf": pdf_report}
 
 
-def draw_for_batch(analysis: Analysis, folder: Path, request: Namespace) -> None:
-    figures = standard_figures(analysis, bool(request.accuracy or request.test), quietly)
-    if form := request.figures:
-        for name, figure in figures.items():
-            (folder / f"{name.lower().replace(' ', '_')}.{form}").write_bytes(
-                encoded(lay_out(figure, PAGE_WIDE), form)
-            )
-    if request.report:
-        pages = report_pages(figures)
+def draw_for_batch(
+    analysis: Analysis,
+    folder: Path,
+    figures: str | None = None,
+    report: bool = False,
+    with_accuracy: bool = False,
+    request: Namespace | None = None,
+) -> Any:
+    """`figures` is a file format. Returns a warning for each figure that could not be drawn."""
+    if request:
+        figures, report = request.figures, request.report
+        with_accuracy = bool(request.accuracy or request.test)
+    built = standard_figures(analysis, with_accuracy, quietly)
+    for name, figure in built.items():
+        if figures and figure.charts:
+            drawing = encoded(lay_out(figure, PAGE_WIDE), figures)
+            (folder / f"{name}.{figures}").write_bytes(drawing)
+    if report:
+        pages = report_pages(built)
         for form, make in REPORTS.items():
             (folder / f"report.{form}").write_bytes(make(analysis, pages, quietly))
+    return [figure.caption for figure in built.values() if not figure.charts]

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QColorDialog, QDialog, QFormLayout, QLineEdit, QWi
 
 from engine.project.project import Analysis
 
-from ..figures.titles import editable_titles, retitled
+from ..figures.titles import editable_titles
 from ..panels.figure_panel import FigurePanel
 from ..plotting.export import FORMATS, PRESETS, Page, Paper, as_image, lay_out
 from ..state.worker import Worker
@@ -19,7 +19,7 @@ PREVIEW = (560, 440)
 
 
 def page_of(panel: FigurePanel, analysis: Analysis, paper: Paper) -> Page:
-    return lay_out(retitled(panel.canvas.figure, panel.title, analysis.view), paper, panel.canvas)
+    return lay_out(panel.canvas.figure, paper, panel.canvas)
 
 
 class FigureDialog(QDialog):
@@ -65,7 +65,7 @@ class FigureDialog(QDialog):
             layout.addRow(control.accessibleName(), control)
         own = dict(self.workspace.current.view.titles)
         self.titles = {}
-        for place, (key, usual) in editable_titles(panel.canvas.figure, panel.title).items():
+        for place, (key, usual) in editable_titles(panel.canvas.figure, panel.kind.id).items():
             self.titles[place] = edit = described(
                 QLineEdit(own.get(key, "")), place, "Leave it empty to keep the usual one"
             )

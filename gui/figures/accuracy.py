@@ -1,6 +1,6 @@
 """The accuracy curve, and which classes are taken for which."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,16 +10,30 @@ from engine.measures.accuracy import METHODS, Accuracy, accuracy
 from engine.project.project import Analysis
 
 from ..plotting.marks import Axis, Chart, Entry, Figure, Legend, Line, Mark, Points, Rule
-from .parts import GROUP_COLOURS
-from .scores import heatmap
+from .kind import FigureKind
+from .options import Options, option
+from .parts import GROUP_COLOURS, heatmap
+from .scene import Scene
 
 
-def measured(analysis: Analysis, progress: Progress = quietly) -> Accuracy:
-    return accuracy(analysis.result, analysis.test, analysis.k, progress)
+@dataclass(frozen=True)
+class ConfusionOptions(Options):
+    id = "confusion"
+    method: str = option(
+        "nearest_neighbour",
+        "Classifier",
+        "How a sample's class is decided",
+        prominent=True,
+        choices=dict(reversed(METHODS.items())),
+    )
 
 
-def accuracy_curve(analysis: Analysis, progress: Progress = quietly) -> Figure:
-    result, k, found = analysis.result, analysis.k, measured(analysis, progress)
+def measured(scene: Scene, progress: Progress = quietly) -> Accuracy:
+    return accuracy(scene.result, scene.test, scene.k, progress)
+
+
+def accuracy_curve(scene: Scene, progress: Progress) -> Figure:
+    result, k, found = scene.result, scene.k, measured(scene, progress)
     x, numbers = np.log10(found.counts), np.arange(1, result.count + 1)
     marks: list[Mark] = [
         Rule(100 * found.chance, False, "muted", "Chance", dashed=True),
@@ -60,11 +74,9 @@ def accuracy_curve(analysis: Analysis, progress: Progress = quietly) -> Figure:
     return Figure([[chart]], f"Levels off (◆): {', '.join(plateaus)}. {found.method}{tried}{bars}")
 
 
-def confusion(
-    analysis: Analysis, progress: Progress = quietly, method: str = "nearest_neighbour"
-) -> Figure:
-    found = measured(analysis, progress)
-    predicted = found.predicted(analysis.k, progress)[method]
+def confusion(scene: Scene, progress: Progress) -> Figure:
+    found, method = measured(scene, progress), scene.options(ConfusionOptions).method
+    predicted = found.predicted(scene.k, progress)[method]
     counts, levels = found.confusion(predicted), list(found.levels)
     # The root brings out rare mistakes.
     shade = np.sqrt(counts / counts.sum(axis=1, keepdims=True).clip(1))
@@ -82,5 +94,32 @@ def confusion(
         equal=True,
         grip="cell",
     )
-    right = f"{counts.trace() / counts.sum():.1%} correct with k = {min(analysis.k, found.most)}."
+    right = f"{counts.trace() / counts.sum():.1%} correct with k = {min(scene.k, found.most)}."
     return Figure([[chart]], right, hint="Click a cell to select its samples.")
+
+
+def _has_classes(analysis: Analysis) -> bool:
+    found = analysis.dataset.annotation(analysis.dataset.label)
+    return bool(found and (found.levels is None or len(found.levels) > 1))
+
+
+ACCURACY = FigureKind(
+    "accuracy",
+    "Accuracy",
+    "How often unseen samples are put in the right class from their first k scores. File › "
+    "Test set chooses other samples.",
+    accuracy_curve,
+    _has_classes,
+    width=1.25,
+    on_request=True,
+)
+CONFUSION = FigureKind(
+    "confusion",
+    "Confusion",
+    "Which classes are taken for which, with the components kept.",
+    confusion,
+    _has_classes,
+    (ConfusionOptions,),
+    slow=True,
+    on_request=True,
+)

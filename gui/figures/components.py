@@ -1,13 +1,15 @@
 """What the components look like: images, curves or named bars."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from engine.base.errors import Progress, quietly
+from engine.base.errors import Progress
 from engine.project.project import Analysis
 
 from ..plotting.marks import Chart, Figure, Tiles, span_of
+from .kind import FigureKind
 from .parts import (
     GROUP_COLOURS,
     MOST_BARS,
@@ -19,14 +21,22 @@ from .parts import (
     signed_picture,
     sorted_strongest,
 )
+from .scene import Scene
 
 
-def components(
-    analysis: Analysis, progress: Progress = quietly, first: int = 0, grid: tuple[int, int] = (6, 3)
-) -> Figure:
-    """From the component `first` on; for images, the mean counts as the first tile."""
-    result, (columns, rows) = analysis.result, grid
+def gallery(analysis: Analysis, grid: tuple[int, int]) -> tuple[int, int]:
+    """How many rows there are to scroll through, and how many of them are in view."""
+    result = analysis.result
+    if result.dataset.image_shape:  # the mean is the first tile
+        return math.ceil((result.count + 1) / grid[0]), grid[1]
+    return result.count, 3 if is_curve(result) or len(result.columns) <= MOST_BARS else 2
+
+
+def components(scene: Scene, progress: Progress) -> Figure:
+    result, first = scene.result, scene.glance.page
     if result.dataset.image_shape:
+        columns, rows = scene.glance.grid
+        first *= columns
         shown = range(first - 1, min(first - 1 + columns * rows, result.count))
         images = [
             picture(result, result.generate({0: 0}), 256)
@@ -39,7 +49,7 @@ def components(
         ]
         actions = [("component", index) if index >= 0 else None for index in shown]
         tiles = Tiles(
-            images, captions, columns, rows, actions, [index >= analysis.k for index in shown]
+            images, captions, columns, rows, actions, [index >= scene.k for index in shown]
         )
         return Figure([[Chart([tiles])]])
     indices = list(range(first, min(first + 3, result.count)))
@@ -65,3 +75,12 @@ def components(
     ]
     charts[1:] = [replace(chart, y=chart.y and replace(chart.y, ticks={})) for chart in charts[1:]]
     return Figure([charts], aligned=True)
+
+
+COMPONENTS = FigureKind(
+    "components",
+    "Components",
+    "The eigenvectors: red is positive and blue negative. Scroll for more; faded ones are "
+    "not kept.",
+    components,
+)

@@ -6,12 +6,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.base.errors import DataError, Progress
+from engine.base.errors import DataError, Progress, quietly
 from engine.base.phrases import natural_order
 from engine.data.dataset import Numbered
 from engine.measures import variables
 from engine.output.spreadsheets import guarded
 from engine.project.project import Analysis
+
+from ..plotting.marks import among
+from .kind import Kind
+from .scene import Scene
 
 MOST_COPIED = 1_000_000
 Cell = tuple[str, str]  # its text, and "filled", "out" or nothing
@@ -40,7 +44,7 @@ class Listing:
         progress: Progress,
     ) -> "Listing":
         ids, wanted = (
-            self.ids if only is None else self.ids[only[self.ids]],
+            self.ids if only is None else self.ids[among(only, self.ids)],
             search.strip().casefold(),
         )
         if wanted:
@@ -90,7 +94,10 @@ def data_listing(analysis: Analysis, progress: Progress) -> Listing:
         dataset.annotations,
         sorted(set(analysis.axes)),
     )
-    in_rows, in_columns = _positions(result.rows, n), _positions(result.columns, p)
+    in_rows, in_columns = (
+        _positions(result.rows, n),
+        _positions(result.columns, len(result.variable_names)),
+    )
     scores = np.full((len(axes), n), np.nan)
     scores[:, result.rows] = [result.score(index, progress) for index in axes]
     leading = [
@@ -150,7 +157,7 @@ def data_listing(analysis: Analysis, progress: Progress) -> Listing:
 def variable_listing(analysis: Analysis, progress: Progress) -> Listing:
     result, names, axes = (
         analysis.result,
-        analysis.dataset.variable_names,
+        analysis.result.variable_names,
         sorted(set(analysis.axes)),
     )
     headings = [
@@ -161,8 +168,9 @@ def variable_listing(analysis: Analysis, progress: Progress) -> Listing:
             for name in variables.QUANTITIES
         ),
     ]
-    table = result.in_place(
-        np.vstack([of(result, [index]).T for index in axes for of in variables.QUANTITIES.values()])
+    table = np.full((len(axes) * len(variables.QUANTITIES), len(names)), np.nan)
+    table[:, result.columns] = np.vstack(
+        [of(result, [index]).T for index in axes for of in variables.QUANTITIES.values()]
     )
     extras = variables.supplementary(result, axes)
     for column in result.settings.excluded_variables if extras else ():
@@ -186,3 +194,28 @@ def variable_listing(analysis: Analysis, progress: Progress) -> Listing:
         lambda column: table[column - 1] if column else _ranks(names),
         names,
     )
+
+
+class ListingKind(Kind[Listing]):
+    def draw(self, scene: Scene, progress: Progress = quietly) -> Listing:
+        glance = scene.glance
+        only = None if glance.only is None else np.frombuffer(glance.only, bool)
+        return self.build(scene, progress).arranged(glance.search, *glance.sorting, only, progress)
+
+
+DATA = ListingKind(
+    "data",
+    "Data",
+    "The values as they were read. Click a heading to sort.",
+    data_listing,
+    slow=True,
+)
+ALL_VARIABLES = ListingKind(
+    "all_variables",
+    "All variables",
+    "Eigenvector: the variable's weight in the component. Correlation: with the scores. "
+    "cos²: the share of the variable that the component explains. Contribution: the share of "
+    "the component that the variable makes up.",
+    variable_listing,
+    slow=True,
+)

@@ -1,5 +1,8 @@
 """T² against Q, and what makes one sample odd."""
 
+from dataclasses import dataclass
+from typing import Literal
+
 import numpy as np
 
 from engine import Result
@@ -7,17 +10,36 @@ from engine.base.errors import Progress, quietly
 from engine.base.phrases import counted
 from engine.data.dataset import named
 from engine.measures.outliers import LEVEL, Distances, outliers, outliers_among, reasons
-from engine.project.project import Analysis
 
 from ..plotting.marks import NEW_SAMPLE, Axis, Chart, Figure, Labels, Mark, Points, Rule, Tiles
+from .kind import FigureKind, never
+from .options import Options, option
 from .parts import bars, curves, excerpt_note, is_curve, picture, signed_picture, sorted_strongest
 from .reconstruction import sample_title
+from .scene import Scene
 from .scores import style_of, with_guests
 
 
-def distances(analysis: Analysis, progress: Progress = quietly) -> Distances:
-    found = outliers(analysis.result, analysis.k, progress)
-    return found.robust if analysis.view.robust else found.classical
+@dataclass(frozen=True)
+class OutlierOptions(Options):
+    id = "outliers"
+    fit: Literal["robust", "classical"] = option(
+        "robust",
+        "Kind of fit",
+        "A group of outliers can pull a classical fit towards itself and so hide. A robust "
+        "fit resists that.",
+        prominent=True,
+        choices={"robust": "Robust fit", "classical": "Classical fit"},
+    )
+
+
+def _is_robust(scene: Scene) -> bool:
+    return scene.options(OutlierOptions).fit == "robust"
+
+
+def distances(scene: Scene, progress: Progress = quietly) -> Distances:
+    found = outliers(scene.result, scene.k, progress)
+    return found.robust if _is_robust(scene) else found.classical
 
 
 def _root_axis(title: str, largest: float) -> Axis:
@@ -29,9 +51,9 @@ def _root_axis(title: str, largest: float) -> Axis:
     return Axis(title, (-0.02 * largest**0.5, 1.08 * largest**0.5), ticks)
 
 
-def outlier_map(analysis: Analysis, progress: Progress = quietly) -> Figure:
-    result, robust, style = analysis.result, analysis.view.robust, style_of(analysis)
-    found = distances(analysis, progress)
+def outlier_map(scene: Scene, progress: Progress) -> Figure:
+    result, robust, style = scene.result, _is_robust(scene), style_of(scene)
+    found = distances(scene, progress)
     limits = (found.subspace.t2_limit, found.subspace.q_limit)
     marks: list[Mark] = [
         Rule(limit**0.5, upright, "warm", f"{name} limit", dashed=True)
@@ -44,10 +66,8 @@ def outlier_map(analysis: Analysis, progress: Progress = quietly) -> Figure:
     flagged = flagged[np.argsort(-found.oddness[flagged])]
     caption = _verdict(result, flagged, robust, len(found.subspace.variances))
     seen = [found]
-    if analysis.new:
-        others = outliers_among(
-            analysis.new, outliers(result, analysis.k), len(result.rows), progress
-        )
+    if scene.new:
+        others = outliers_among(scene.new, outliers(result, scene.k), len(result.rows), progress)
         seen.append(new := others.robust if robust else others.classical)
         marks.append(
             Points(
@@ -58,12 +78,12 @@ def outlier_map(analysis: Analysis, progress: Progress = quietly) -> Figure:
                 NEW_SAMPLE,
                 9,
                 "new",
-                analysis.new.rows,
+                scene.new.rows,
                 True,
             )
         )
         odd = np.flatnonzero(new.flagged)
-        names, rows = analysis.new.dataset.sample_names, analysis.new.rows[odd]
+        names, rows = scene.new.dataset.sample_names, scene.new.rows[odd]
         marks.append(Labels(np.sqrt(new.t2[odd]), np.sqrt(new.q[odd]), names, "warm", rows))
         caption += f" Of the {len(new.q):,} new samples, it flags {len(odd):,}"
         caption += f": {named(names, rows)}." if len(odd) else "."
@@ -79,7 +99,7 @@ def outlier_map(analysis: Analysis, progress: Progress = quietly) -> Figure:
         marks,
         _root_axis(f"{kind or 'Hotelling’s '}T²: distance within the components", top_t2),
         _root_axis(f"{kind}Q: distance from the components", top_q),
-        legend=with_guests(style.legend, [("New", "warm")] * bool(analysis.new)),
+        legend=with_guests(style.legend, [("New", "warm")] * bool(scene.new)),
     )
     return Figure([[chart]], caption, hint="Nothing is removed unless you exclude it.")
 
@@ -103,12 +123,13 @@ def _verdict(result: Result, flagged: np.ndarray, robust: bool, k: int) -> str:
     return f"The {fit} flags {len(flagged):,} of {len(result.rows):,}{names}. About {level}.{many}"
 
 
-def why_odd(analysis: Analysis, progress: Progress = quietly, new_row: int | None = None) -> Figure:
-    result, row, found = analysis.result, analysis.view.sample, distances(analysis, progress)
+def why_odd(scene: Scene, progress: Progress) -> Figure:
+    new_row = scene.glance.new_row
+    result, row, found = scene.result, scene.view.sample, distances(scene, progress)
     if row is None:  # none has been chosen yet
         row = int(result.rows[found.oddness.argmax()])
-    if analysis.new and new_row is not None:
-        result, row = analysis.new, new_row
+    if scene.new and new_row is not None:
+        result, row = scene.new, new_row
     position = result.position_of(row)
     t2_parts, residuals = reasons(result, found.subspace, position)
     caption = (
@@ -134,3 +155,23 @@ def why_odd(analysis: Analysis, progress: Progress = quietly, new_row: int | Non
         ]
         caption += excerpt_note(result, 10)
     return Figure([[chart] for chart in charts], caption, aligned=True)
+
+
+OUTLIERS = FigureKind(
+    "outliers",
+    "Outliers",
+    "To the right: extreme, but of the usual kind. At the top: of a kind that the "
+    "components do not describe.",
+    outlier_map,
+    options=(OutlierOptions,),
+    slow=True,
+    width=1.45,
+)
+WHY_ODD = FigureKind(
+    "what_makes_it_odd",
+    "What makes it odd",
+    "Click a sample in the outlier plot to see which variables set it apart.",
+    why_odd,
+    slow=True,
+    published=never,
+)

@@ -10,7 +10,19 @@ from engine.data.dataset import picked
 from engine.measures.reconstruction import brightness_range, in_deviations
 from engine.measures.variables import strongest
 
-from ..plotting.marks import Axis, Bars, Chart, Entry, Legend, Line, Mark, Points, Rule, span_of
+from ..plotting.marks import (
+    Axis,
+    Bars,
+    Chart,
+    Entry,
+    Heatmap,
+    Legend,
+    Line,
+    Mark,
+    Points,
+    Rule,
+    span_of,
+)
 
 MOST_BARS = 14
 LARGEST_PICTURE = 640  # pixels a side; no panel shows more
@@ -146,3 +158,13 @@ def profile(
 def excerpt_note(result: Result, shown: int) -> str:
     count = len(result.columns)
     return f"The {shown} strongest of {count:,} variables. " if shown < count else ""
+
+
+def heatmap(
+    pixels: np.ndarray, texts: list[list[str]], across: list[str], down: list[str]
+) -> Chart:
+    rows, columns, _ = pixels.shape
+    x = Axis("", (-0.5, columns - 0.5), dict(enumerate(across)))
+    return Chart(
+        [Heatmap(pixels, texts)], x, Axis("", (rows - 0.5, -0.5), dict(enumerate(down))), zoom=""
+    )

@@ -5,24 +5,23 @@ from dataclasses import replace
 import numpy as np
 
 from engine import Result
-from engine.base.errors import Progress, quietly
+from engine.base.errors import Progress
 from engine.measures import reconstruction as measures
-from engine.project.project import Analysis
 
 from ..plotting.marks import Chart, Figure, Tiles, span_of
+from .kind import FigureKind
 from .parts import MOST_BARS, curves, is_curve, picture, profile, signed_picture
+from .scene import Scene
 
 
-def reconstruction(
-    analysis: Analysis, progress: Progress = quietly, new_row: int | None = None
-) -> Figure:
+def reconstruction(scene: Scene, progress: Progress) -> Figure:
     """Of the view's sample, or of a row of the new samples."""
-    result, k, row = analysis.result, analysis.k, analysis.view.sample
-    if analysis.new and new_row is not None:
-        result, row = analysis.new, new_row
+    result, k, row = scene.result, scene.k, scene.view.sample
+    if scene.new and (new_row := scene.glance.new_row) is not None:
+        result, row = scene.new, new_row
     position = result.position_of(row)
     original, rebuilt, residual, error = measures.compare(result, k, position)
-    saved = measures.storage_saved(analysis.result, k)
+    saved = measures.storage_saved(scene.result, k)
     units = measures.units(result)
     caption = (
         f"{sample_title(result, position)} · RMS error {error:.3g} · "
@@ -31,7 +30,7 @@ def reconstruction(
         + f" · in {units}" * (units != measures.ORIGINAL_UNITS)
     )
     if result.dataset.image_shape:
-        low, high = measures.brightness_range(analysis.result)
+        low, high = measures.brightness_range(scene.result)
         shown = [
             picture(result, original),
             picture(result, rebuilt),
@@ -71,3 +70,12 @@ def sample_title(result: Result, position: int) -> str:
     group = classes.spelled([row])[0] if classes else ""
     title = f"Sample {name}" if name.isdigit() else name[:60]
     return "New: " * (not result.fitted) + title + (f" ({group[:30]})" if group else "")
+
+
+RECONSTRUCTION = FigureKind(
+    "reconstruction",
+    "Reconstruction",
+    "What the kept components make of one sample. Move the slider above, or click a point "
+    "in the scores.",
+    reconstruction,
+)

@@ -1,13 +1,13 @@
 """The samples in the plane of two components, and the other figures that are made of scores."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from engine import Result
-from engine.base.colouring import BLUES, SEQUENTIAL, levels_of, mapped, ramp, signed_pixels
-from engine.base.errors import DataError, Progress, quietly
+from engine.base.colouring import SEQUENTIAL, levels_of, ramp, signed_pixels
+from engine.base.errors import Progress
 from engine.data.dataset import Annotation, find_name
 from engine.measures import groups
 from engine.project.project import Analysis
@@ -19,7 +19,6 @@ from ..plotting.marks import (
     Chart,
     Entry,
     Figure,
-    Heatmap,
     Labels,
     Legend,
     Line,
@@ -30,9 +29,27 @@ from ..plotting.marks import (
     Tiles,
     span_of,
 )
+from .kind import FigureKind, never
+from .options import Options, option
 from .parts import GROUP_COLOURS
+from .scene import Scene
 
 MOST_GROUPS, MOST_ELLIPSES, GRADIENT_STEPS = 4000, 60, 64
+
+
+@dataclass(frozen=True)
+class SampleOptions(Options):
+    """Shared by all plots of the score plane."""
+
+    id = "samples"
+    names: bool = option(False, "Sample names")
+    ellipses: bool = option(False, "95% ellipses")
+
+
+@dataclass(frozen=True)
+class ScoreOptions(Options):
+    id = "scores"
+    equal_axes: bool = option(False, "Equal axes", "One unit is as long across as upwards")
 
 
 class Style(NamedTuple):
@@ -58,8 +75,8 @@ class Style(NamedTuple):
         )
 
 
-def colouring(analysis: Analysis) -> Annotation | None:
-    dataset, name = analysis.dataset, analysis.view.colour_by
+def colouring(scene: Analysis) -> Annotation | None:
+    dataset, name = scene.dataset, scene.view.colour_by
     if name is None and not dataset.label and dataset.kind == "spectra":  # a response, if any
         return next((a for a in dataset.annotations if a.levels is None), None)
     if name is None or name == dataset.label:
@@ -71,17 +88,17 @@ def colouring(analysis: Analysis) -> Annotation | None:
     return Annotation(name, np.array(dataset.values[:, index], float))
 
 
-def group_colours(analysis: Analysis, levels: tuple[str, ...]) -> list[str]:
-    own = dict(analysis.view.group_colours)
+def group_colours(scene: Scene, levels: tuple[str, ...]) -> list[str]:
+    own = dict(scene.view.group_colours)
     return [
         own.get(level, GROUP_COLOURS[i % len(GROUP_COLOURS)])
         for i, level in enumerate(levels[:MOST_GROUPS])
     ]
 
 
-def style_of(analysis: Analysis) -> Style:
-    rows, view, by = analysis.result.rows, analysis.view, colouring(analysis)
-    shaping = analysis.dataset.annotation(view.shape_by)
+def style_of(scene: Scene) -> Style:
+    rows, view, by = scene.result.rows, scene.view, colouring(scene)
+    shaping = scene.dataset.annotation(view.shape_by)
     if by is None:
         style = Style(["accent"], None, 0, slice(None), Legend())
     elif by.levels is None:
@@ -101,7 +118,7 @@ def style_of(analysis: Analysis) -> Style:
             legend,
         )
     else:
-        codes, palette = by.values[rows], group_colours(analysis, by.levels)
+        codes, palette = by.values[rows], group_colours(scene, by.levels)
         # When the colours run out, shapes take over.
         shapes = (
             np.arange(len(by.levels) + 1) // len(GROUP_COLOURS) % len(SHAPES) * (shaping is None)
@@ -152,13 +169,14 @@ def plane(
     )
 
 
-def score_chart(analysis: Analysis, progress: Progress, spotlight: Result | None = None) -> Chart:
-    result, view, style = analysis.result, analysis.view, style_of(analysis)
-    (x, y), (across, up) = plane(result, analysis.axes, progress), analysis.axes
+def score_chart(scene: Scene, progress: Progress, spotlight: Result | None = None) -> Chart:
+    result, style = scene.result, style_of(scene)
+    (x, y), (across, up) = plane(result, scene.axes, progress), scene.axes
     points = style.points(result, x, y)
     marks: list[Mark] = [Rule(0, colour="line"), Rule(0, upright=False, colour="line")]
     extent, guests = [(x, y)], []
-    if view.ellipses and across != up:
+    options = scene.options(SampleOptions)
+    if options.ellipses and across != up:
         codes = (
             points.colours
             if style.grouped and points.colours is not None
@@ -179,23 +197,23 @@ def score_chart(analysis: Analysis, progress: Progress, spotlight: Result | None
                 )
                 extent.append((outline[0], outline[1]))
     marks.insert(2, points)
-    for name, guest, colour in (("New", analysis.new, "warm"), ("Test", spotlight, "#ffd23f")):
+    for name, guest, colour in (("New", scene.new, "warm"), ("Test", spotlight, "#ffd23f")):
         if guest:
-            extent.append(plane(guest.with_flips(view.flipped), analysis.axes, progress))
-            ids = guest.rows if guest is analysis.new else None
+            extent.append(plane(guest.with_flips(result.flipped), scene.axes, progress))
+            ids = guest.rows if guest is scene.new else None
             marks.append(
                 Points(*extent[-1], (colour,), None, NEW_SAMPLE, 9, "new", ids, outlined=True)
             )
             guests.append((name, colour))
-    if view.names and points.ids is not None:
+    if options.names and points.ids is not None:
         order = np.argsort(-np.hypot(points.x / x.std(), points.y / y.std()))  # the outermost first
-        if analysis.new:
+        if scene.new:
             marks.append(
                 Labels(
-                    *plane(analysis.new, analysis.axes, progress),
-                    analysis.new.dataset.sample_names,
+                    *plane(scene.new, scene.axes, progress),
+                    scene.new.dataset.sample_names,
                     "warm",
-                    analysis.new.rows,
+                    scene.new.rows,
                 )
             )
         marks.append(
@@ -213,21 +231,17 @@ def score_chart(analysis: Analysis, progress: Progress, spotlight: Result | None
         Axis(result.title(across), span_of(*all_x)),
         Axis("Sample number" if across == up else result.title(up), span_of(*all_y)),
         legend=with_guests(style.legend, guests),
-        equal=view.equal_axes and across != up,
+        equal=scene.options(ScoreOptions).equal_axes and across != up,
     )
 
 
-def scores(
-    analysis: Analysis, progress: Progress = quietly, spotlight: Result | None = None
-) -> Figure:
-    return Figure([[score_chart(analysis, progress, spotlight)]])
+def scores(scene: Scene, progress: Progress) -> Figure:
+    return Figure([[score_chart(scene, progress, scene.glance.spotlight)]])
 
 
-def pairs(analysis: Analysis, progress: Progress = quietly) -> Figure:
-    result, style = analysis.result, style_of(analysis)
+def pairs(scene: Scene, progress: Progress) -> Figure:
+    result, style = scene.result, style_of(scene)
     count = min(result.count, 4)
-    if count < 3:
-        raise DataError("With fewer than three components there is only one pair.")
     values = [result.score(index, progress) for index in range(count)]
 
     def cell(across: int, up: int) -> Chart:
@@ -236,7 +250,7 @@ def pairs(analysis: Analysis, progress: Progress = quietly) -> Figure:
         x = Axis(f"PC{across + 1}" * (up == count - 1), span_of(values[across]), {})
         y = Axis(f"PC{up + 1}" * (across == 0), span_of(values[up]), {})
         marks: list[Mark] = [style.points(result, values[across], values[up], 3.5)]
-        if {across, up} == set(analysis.axes):
+        if {across, up} == set(scene.axes):
             (left, right), (low, high) = x.span, y.span
             marks.append(
                 Line([left, right, right, left, left], [low, low, high, high, low], "accent", 3)
@@ -247,43 +261,38 @@ def pairs(analysis: Analysis, progress: Progress = quietly) -> Figure:
     return Figure(rows, hint="Click a pair to use it in the other plots.", aligned=True)
 
 
-def associations(analysis: Analysis, progress: Progress = quietly) -> Figure:
-    result = analysis.result
-    result.score(0, progress)
-    shares = groups.associations(result)
-    if not shares:
-        raise DataError(
-            "This needs facts about the samples, such as a class or a batch; add a sample sheet "
-            "from the File menu."
-        )
-    names = sorted(shares, key=lambda name: -np.nanmax(shares[name]))[:12]
-    table = np.array([shares[name] for name in names])
-    texts = [["" if np.isnan(share) else f"{share:.2f}" for share in row] for row in table]
-    chart = heatmap(
-        mapped(table, 0, 1, BLUES), texts, [f"PC{i + 1}" for i in range(table.shape[1])], names
-    )
-    found = " ".join(groups.findings(shares)[:3]) or "No component follows an annotation closely."
-    return Figure([[replace(chart, legend=Legend(title="R²", scale=Scale(BLUES, 0, 1)))]], found)
-
-
-def heatmap(
-    pixels: np.ndarray, texts: list[list[str]], across: list[str], down: list[str]
-) -> Chart:
-    rows, columns, _ = pixels.shape
-    x = Axis("", (-0.5, columns - 0.5), dict(enumerate(across)))
-    return Chart(
-        [Heatmap(pixels, texts)], x, Axis("", (rows - 0.5, -0.5), dict(enumerate(down))), zoom=""
-    )
-
-
-def score_maps(analysis: Analysis, progress: Progress = quietly) -> Figure:
-    result, shape = analysis.result, analysis.dataset.map_shape
-    if not shape:
-        raise DataError("Score maps are for spectral cubes, whose samples are pixels.")
-    indices, images = sorted({*range(min(result.count, 4)), *analysis.axes}), []
+def score_maps(scene: Scene, progress: Progress) -> Figure:
+    result, shape = scene.result, scene.dataset.map_shape
+    assert shape
+    indices, images = sorted({*range(min(result.count, 4)), *scene.axes}), []
     for index in indices:
         values = np.full(len(result.dataset.values), np.nan)
         values[result.rows] = result.score(index, progress)
         images.append(signed_pixels(values.reshape(shape)))
     tiles = Tiles(images, [result.title(index) for index in indices])
     return Figure([[Chart([tiles])]], "Each pixel's score: red above zero, blue below.")
+
+
+SCORES = FigureKind(
+    "scores",
+    "Scores",
+    "Each point is a sample. Drag to pan, scroll to zoom, double-click to see all; click "
+    "the legend to hide a group.",
+    scores,
+    options=(SampleOptions, ScoreOptions),
+)
+PAIRS = FigureKind(
+    "pairs",
+    "Pairs",
+    "The first components against each other.",
+    pairs,
+    lambda analysis: analysis.result.count > 2,
+    published=never,
+)
+SCORE_MAPS = FigureKind(
+    "score_maps",
+    "Score maps",
+    "The scores laid out as the image that the spectra came from.",
+    score_maps,
+    lambda analysis: bool(analysis.dataset.map_shape),
+)

@@ -1,18 +1,17 @@
 """The method, one step at a time, on the user's own data."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.base.colouring import DIVERGING, GREYS, SEQUENTIAL, mapped, reach_of, signed_pixels
 from engine.base.errors import DataError, Progress
 from engine.base.phrases import counted
-from engine.data.dataset import picked
+from engine.data.dataset import find_name, picked
 from engine.fit.analysis import preparation_steps
 from engine.measures import steps
 from engine.measures.variables import strongest
-from engine.project.project import Analysis
 
 from ..plotting.marks import (
     Arrows,
@@ -28,9 +27,12 @@ from ..plotting.marks import (
     Tiles,
     span_of,
 )
-from .parts import bars, curves, is_curve, picture, signed_picture
+from .kind import FigureKind, never
+from .options import Options
+from .parts import bars, curves, heatmap, is_curve, picture, signed_picture
 from .reconstruction import reconstruction
-from .scores import heatmap, scores
+from .scene import Scene
+from .scores import scores
 from .scree import scree
 
 WHY_SCALED = {
@@ -48,15 +50,15 @@ WHY_SCALED = {
 }
 
 
-def _names(analysis: Analysis, part: steps.Excerpt) -> tuple[list[str], list[str]]:
-    result, dataset = analysis.result, analysis.dataset
+def _names(scene: Scene, part: steps.Excerpt) -> tuple[list[str], list[str]]:
+    result, dataset = scene.result, scene.dataset
     return picked(dataset.sample_names, result.rows[part.rows]), picked(
         dataset.variable_names, result.columns[part.columns]
     )
 
 
-def _excerpt_note(analysis: Analysis, part: steps.Excerpt, rows: bool = True) -> str:
-    n, p = analysis.result.prepared.shape
+def _excerpt_note(scene: Scene, part: steps.Excerpt, rows: bool = True) -> str:
+    n, p = scene.result.prepared.shape
     cuts = [f"{len(part.rows)} of the {n:,} samples"] * (rows and len(part.rows) < n)
     cuts += [f"{len(part.columns)} of the {p:,} variables"] * (len(part.columns) < p)
     return f" Shown here: {' and '.join(cuts)}." if cuts else ""
@@ -78,9 +80,9 @@ def _matrix(
     return replace(heatmap(pixels, texts, across, down), legend=Legend(scale=scale))
 
 
-def data_matrix(analysis: Analysis, progress: Progress) -> Figure:
-    result, part = analysis.result, steps.excerpt(analysis.result, progress)
-    (samples, variables), (n, p) = _names(analysis, part), result.prepared.shape
+def data_matrix(scene: Scene, progress: Progress) -> Figure:
+    result, part = scene.result, steps.excerpt(scene.result, progress)
+    (samples, variables), (n, p) = _names(scene, part), result.prepared.shape
     shape = result.dataset.image_shape
     matrix = _matrix(part.raw, variables, samples, False, GREYS if shape else SEQUENTIAL)
     text = (
@@ -90,7 +92,7 @@ def data_matrix(analysis: Analysis, progress: Progress) -> Figure:
     if not shape:
         return Figure(
             [[matrix]],
-            f"{text} Classes and names are not part of it.{_excerpt_note(analysis, part)}",
+            f"{text} Classes and names are not part of it.{_excerpt_note(scene, part)}",
         )
     image = picture(result, result.original([0])[0])
     row = replace(
@@ -101,14 +103,14 @@ def data_matrix(analysis: Analysis, progress: Progress) -> Figure:
     text += " An image becomes a row by laying its lines of pixels end to end."
     return Figure(
         [[Chart([Tiles([image], ["An image"])]), row], [matrix]],
-        text + _excerpt_note(analysis, part),
+        text + _excerpt_note(scene, part),
         (1, 3),
     )
 
 
-def centring(analysis: Analysis, progress: Progress) -> Figure:
-    result, part = analysis.result, steps.excerpt(analysis.result, progress)
-    samples, variables = _names(analysis, part)
+def centring(scene: Scene, progress: Progress) -> Figure:
+    result, part = scene.result, steps.excerpt(scene.result, progress)
+    samples, variables = _names(scene, part)
     before = "".join(f"{step} " for step in preparation_steps(result))
     text = (
         f"{before}Each column has its mean taken off, so red is above average and blue "
@@ -116,28 +118,28 @@ def centring(analysis: Analysis, progress: Progress) -> Figure:
     )
     return Figure(
         [[_matrix(part.standardised, variables, samples, True)]],
-        text + _excerpt_note(analysis, part),
+        text + _excerpt_note(scene, part),
     )
 
 
-def covariance(analysis: Analysis, progress: Progress) -> Figure:
-    part = steps.excerpt(analysis.result, progress)
-    variables = _names(analysis, part)[1]
+def covariance(scene: Scene, progress: Progress) -> Figure:
+    part = steps.excerpt(scene.result, progress)
+    variables = _names(scene, part)[1]
     text = (
         "The covariance matrix C says, for every pair of variables, whether they rise together "
         "(red) or one falls as the other rises (blue). "
         "Its diagonal holds each variable's own variance, and these add up to the total, "
-        f"{analysis.result.total_variance:.4g}."
+        f"{scene.result.total_variance:.4g}."
     )
     text += " As the variables were standardised, these are their correlations." * (
-        analysis.result.scale == "standard"
+        scene.result.scale == "standard"
     )
     chart = replace(_matrix(part.covariance, variables, variables, True), equal=True)
-    return Figure([[chart]], text + _excerpt_note(analysis, part, rows=False))
+    return Figure([[chart]], text + _excerpt_note(scene, part, rows=False))
 
 
-def eigenvectors(analysis: Analysis, progress: Progress) -> Figure:
-    result = analysis.result
+def eigenvectors(scene: Scene, progress: Progress) -> Figure:
+    result = scene.result
     product, scaled = steps.eigen_check(result, progress)
     vector = result.loadings([0])[0]
     shown = np.sort(strongest(vector, 10))
@@ -164,42 +166,54 @@ def eigenvectors(analysis: Analysis, progress: Progress) -> Figure:
     return Figure([[first, check]], text)
 
 
-def choosing(analysis: Analysis, progress: Progress) -> Figure:
+def choosing(scene: Scene, progress: Progress) -> Figure:
     text = (
         "The eigenvectors are sorted by their eigenvalues, largest first, and are then called "
         "principal components. "
-        f"The first {analysis.k} of {analysis.result.count} hold "
-        f"{analysis.result.cumulative[analysis.k - 1]:.1%} of the variance. "
+        f"The first {scene.k} of {scene.result.count} hold "
+        f"{scene.result.cumulative[scene.k - 1]:.1%} of the variance. "
         "Drag the line to keep more or fewer."
     )
-    return replace(scree(analysis, progress), caption=text)
+    return replace(scree(scene, progress), caption=text)
 
 
-def projecting(analysis: Analysis, progress: Progress) -> Figure:
+def projecting(scene: Scene, progress: Progress) -> Figure:
     text = (
         "A sample's score on a component is its centred row multiplied by the eigenvector, "
         "entry by entry, and added up. "
-        f"So {counted(len(analysis.result.columns), 'number')} a sample become {analysis.k}. "
+        f"So {counted(len(scene.result.columns), 'number')} a sample become {scene.k}. "
         "Samples that are alike land close together."
     )
-    return replace(scores(analysis, progress), caption=text)
+    return replace(scores(scene, progress), caption=text)
 
 
-def rebuilding(analysis: Analysis, progress: Progress) -> Figure:
+def rebuilding(scene: Scene, progress: Progress) -> Figure:
     text = (
         "To go back, multiply each kept eigenvector by the sample's score, add them up, undo "
         "the scaling and add the mean. "
         "The difference that remains is what the other components held. Move the slider above "
         "to see it shrink."
     )
-    return replace(reconstruction(analysis, progress), caption=text)
+    return replace(reconstruction(scene, progress), caption=text)
 
 
-def by_hand(
-    analysis: Analysis, progress: Progress, columns: tuple[int, int] = (0, 1), angle: float = 0
-) -> Figure:
-    """`columns` are positions among the analysed variables."""
-    result = analysis.result
+@dataclass(frozen=True)
+class LessonOptions(Options):
+    id = "steps"
+    variables: tuple[str, str] = ("", "")  # of the cloud, by name
+
+
+def chosen_pair(scene: Scene) -> list[int]:
+    """Positions among the analysed variables."""
+    result, columns = scene.result, steps.telling_pair(scene.result)
+    for which, name in enumerate(scene.options(LessonOptions).variables):
+        found = find_name(name, picked(result.variable_names, result.columns)) if name else None
+        columns[which] = columns[which] if found is None else found
+    return columns
+
+
+def by_hand(scene: Scene, progress: Progress) -> Figure:
+    result, columns, angle = scene.result, chosen_pair(scene), scene.glance.held
     if columns[0] == columns[1]:
         raise DataError("This step needs two different variables.")
     pair, names = (
@@ -260,7 +274,7 @@ def by_hand(
     )
 
 
-STEPS: dict[str, Callable[[Analysis, Progress], Figure]] = {
+STEPS: dict[str, Callable[[Scene, Progress], Figure]] = {
     "Data": data_matrix,
     "Centre": centring,
     "Covariance": covariance,
@@ -270,3 +284,12 @@ STEPS: dict[str, Callable[[Analysis, Progress], Figure]] = {
     "Rebuild": rebuilding,
     "By hand": by_hand,
 }
+
+
+def lesson(scene: Scene, progress: Progress) -> Figure:
+    return list(STEPS.values())[scene.glance.page](scene, progress)
+
+
+LESSON = FigureKind(
+    "steps", "Steps", "What PCA did to your data, one step at a time.", lesson, published=never
+)

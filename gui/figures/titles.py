@@ -20,7 +20,7 @@ def editable_titles(figure: Figure, name: str) -> dict[str, tuple[str, str]]:
         ("Y axis", [c.y for c in figure.charts]),
     ):
         for axis in [axis for axis in axes if axis and axis.title][:1]:
-            found[place] = axis.title
+            found[place] = axis.usual_title or axis.title
     return {place: (_key(name, usual), usual) for place, usual in found.items()}
 
 
@@ -29,7 +29,7 @@ def retitled(figure: Figure, name: str, view: View) -> Figure:
 
     def renamed(axis: Axis | None) -> Axis | None:
         return (
-            replace(axis, title=own.get(_key(name, axis.title), axis.title))
+            replace(axis, title=own.get(_key(name, axis.title), axis.title), usual_title=axis.title)
             if axis and axis.title
             else axis
         )

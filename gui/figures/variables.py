@@ -1,38 +1,44 @@
 """How the variables relate to the plotted components."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.base.errors import DataError, Progress, quietly
+from engine.base.errors import Progress
 from engine.measures import variables
 from engine.measures.steps import direction
 from engine.project.project import Analysis
 
 from ..plotting.marks import Arrows, Axis, Chart, Figure, Labels, Line, Mark, Points, Rule, span_of
+from .kind import FigureKind
+from .options import Options, option
 from .parts import bars, excerpt_note, sorted_strongest
+from .scene import Scene
 from .scores import score_chart
 
 MOST_ARROWS = 15
 
 
-def sorted_loadings(analysis: Analysis, progress: Progress = quietly, index: int = 0) -> Figure:
-    result = analysis.result
-    index = min(index, result.count - 1)
+@dataclass(frozen=True)
+class LoadingOptions(Options):
+    id = "sorted_loadings"
+    component: int = option(0, "Component whose loadings are shown", prominent=True, component=True)
+
+
+def sorted_loadings(scene: Scene, progress: Progress) -> Figure:
+    result, index = scene.result, scene.options(LoadingOptions).component
     values = result.loadings([index])[0]
     shown = sorted_strongest(values)
     chart = bars(result, values, shown, f"Loading on {result.title(index)}")
     return Figure([[chart]], excerpt_note(result, len(shown)))
 
 
-def _arrows(
-    analysis: Analysis, tips: np.ndarray, wanted: tuple[int, ...], colour: str
-) -> tuple[list[Mark], int]:
+def _arrows(scene: Scene, tips: np.ndarray, colour: str) -> tuple[list[Mark], int]:
     """For the strongest variables and the wanted ones."""
-    result = analysis.result
+    result = scene.result
     most = 8 if result.dataset.kind in ("images", "spectra") else MOST_ARROWS
     shown = variables.strongest(tips, most)
-    extra = np.flatnonzero(np.isin(result.columns, wanted))[:MOST_ARROWS]
+    extra = np.flatnonzero(np.isin(result.columns, scene.glance.variables))[:MOST_ARROWS]
     chosen = np.concatenate([extra, shown[~np.isin(shown, extra)]])
     (x, y), ids = tips[chosen].T, result.columns[chosen]
     return [
@@ -42,17 +48,9 @@ def _arrows(
     ], len(shown)
 
 
-def _two_axes(analysis: Analysis) -> list[int]:
-    if analysis.result.count < 2:
-        raise DataError("This plot needs two components, and these data have only one.")
-    return list(analysis.axes)
-
-
-def biplot(
-    analysis: Analysis, progress: Progress = quietly, wanted: tuple[int, ...] = ()
-) -> Figure:
-    result, axes = analysis.result, _two_axes(analysis)
-    chart = score_chart(analysis, progress)
+def biplot(scene: Scene, progress: Progress) -> Figure:
+    result, axes = scene.result, list(scene.axes)
+    chart = score_chart(scene, progress)
     assert chart.x and chart.y
     loadings = variables.eigenvectors(result, axes)
     stretch = (
@@ -60,7 +58,7 @@ def biplot(
     )
     stretch = float(f"{stretch:.2g}")
     tips = loadings * stretch
-    marks, shown = _arrows(analysis, tips, wanted, "ink")
+    marks, shown = _arrows(scene, tips, "ink")
     x, y = (
         replace(axis, span=span_of(axis.span, 1.1 * own, margin=0.01))
         for axis, own in zip((chart.x, chart.y), tips.T)
@@ -69,12 +67,10 @@ def biplot(
     return Figure([[replace(chart, marks=[*chart.marks, *marks], x=x, y=y, equal=True)]], caption)
 
 
-def correlation_circle(
-    analysis: Analysis, progress: Progress = quietly, wanted: tuple[int, ...] = ()
-) -> Figure:
-    result, axes = analysis.result, _two_axes(analysis)
+def correlation_circle(scene: Scene, progress: Progress) -> Figure:
+    result, axes = scene.result, list(scene.axes)
     tips = variables.correlations(result, axes)
-    arrows, shown = _arrows(analysis, tips, wanted, "accent")
+    arrows, shown = _arrows(scene, tips, "accent")
     circle = direction(np.linspace(0, 360, 121))
     marks: list[Mark] = [
         Rule(0, colour="line"),
@@ -102,3 +98,41 @@ def correlation_circle(
         Axis(f"Correlation with {result.title(index)}", (-1.2, 1.2)) for index in axes
     )
     return Figure([[Chart(marks, x_axis, y_axis, equal=True, zoom="")]], caption)
+
+
+def _has_a_plane(analysis: Analysis) -> bool:
+    return analysis.result.count > 1
+
+
+def _not_pixels(analysis: Analysis) -> bool:
+    return not analysis.dataset.image_shape
+
+
+SORTED_LOADINGS = FigureKind(
+    "sorted_loadings",
+    "Sorted loadings",
+    "The variables that make up one component: the entries of its unit eigenvector.",
+    sorted_loadings,
+    options=(LoadingOptions,),
+    width=0.98,
+    height=1.65,
+    published=_not_pixels,
+)
+BIPLOT = FigureKind(
+    "biplot",
+    "Biplot",
+    "Samples and variables together. A sample far along an arrow is high in that variable.",
+    biplot,
+    _has_a_plane,
+    width=1.3,
+    published=_not_pixels,
+)
+CIRCLE = FigureKind(
+    "correlation_circle",
+    "Correlation circle",
+    "How each variable correlates with the two components. Near the circle, they describe it well.",
+    correlation_circle,
+    _has_a_plane,
+    width=0.95,
+    published=_not_pixels,
+)

@@ -1,23 +1,33 @@
-"""The panels, and where each stands. They know the workspace but not each other."""
+"""The panels. They know the workspace but not each other."""
 
-from .accuracy import AccuracyPanel, ConfusionPanel
+from ..figures.kind import Kind
+from ..state.workspace import Workspace
+from .accuracy import ConfusionPanel
 from .components import ComponentsPanel
-from .explore import AlongPanel, AssociationsPanel, MapsPanel, PairsPanel, ProbePanel
-from .outliers import OutliersPanel, ReasonsPanel
+from .figure_panel import FigurePanel
+from .outliers import OutliersPanel
+from .panel import Panel
+from .probe import ProbePanel
 from .reconstruction import ReconstructionPanel
 from .scores import ScoresPanel
 from .scree import ScreePanel
 from .steps import StepsPanel
 from .tables import DataPanel, VariablesPanel
-from .variables import BiplotPanel, CirclePanel, LoadingsPanel
 
-# Each tab's rows of panels.
-PANELS = (
-    ("Overview", ((ScreePanel, ScoresPanel), (ComponentsPanel, ReconstructionPanel))),
-    ("Explore", ((PairsPanel, MapsPanel, AssociationsPanel), (ProbePanel, AlongPanel))),
-    ("Variables", ((LoadingsPanel, BiplotPanel, CirclePanel), (VariablesPanel,))),
-    ("Outliers", ((OutliersPanel, ReasonsPanel),)),
-    ("Accuracy", ((AccuracyPanel, ConfusionPanel),)),
-    ("Steps", ((StepsPanel,),)),
-    ("Data", ((DataPanel,),)),
-)
+# Only for gestures and controls that do not derive from a figure's options.
+SPECIAL: dict[str, type[FigurePanel | DataPanel | VariablesPanel]] = {
+    "scree": ScreePanel,
+    "scores": ScoresPanel,
+    "components": ComponentsPanel,
+    "reconstruction": ReconstructionPanel,
+    "probe": ProbePanel,
+    "outliers": OutliersPanel,
+    "confusion": ConfusionPanel,
+    "steps": StepsPanel,
+    "data": DataPanel,
+    "all_variables": VariablesPanel,
+}
+
+
+def panel_for(kind: Kind, workspace: Workspace) -> Panel:
+    return SPECIAL.get(kind.id, FigurePanel)(workspace, kind)

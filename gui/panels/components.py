@@ -1,68 +1,45 @@
 """The gallery of components."""
 
-import math
-from functools import partial
-from typing import Any
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar
 
-from engine.project.project import Analysis
-
-from ..figures.components import components
-from ..figures.parts import MOST_BARS, is_curve
-from ..state.workspace import Workspace
+from ..figures.components import gallery
+from ..figures.scene import Scene
 from ..widgets.controls import described, silently
 from .figure_panel import FigurePanel
-from .panel import Work
 
 
 class ComponentsPanel(FigurePanel):
-    title = "Components"
-    tip = (
-        "The eigenvectors: red is positive and blue negative. Scroll for more; faded ones are "
-        "not kept."
-    )
-    follows = ("k",)
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def add_controls(self) -> None:
         self.bar = described(QScrollBar(), "Scroll through the components")
         self.bar.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.bar.valueChanged.connect(self.refresh)
+        self.bar.valueChanged.connect(lambda row: self.look_at(page=row))
         self.middle.addWidget(self.bar)
-        self._grid = (1, 3)
         self._values: object = None
 
-    def sync(self, analysis: Analysis) -> None:
-        shape, count = analysis.dataset.image_shape, analysis.result.count
-        self._grid = (
-            1,
-            3 if is_curve(analysis.result) or len(analysis.result.columns) <= MOST_BARS else 2,
-        )
-        if shape:
+    def sync(self, scene: Scene) -> None:
+        grid, page = self.glance.grid, self.glance.page
+        if shape := scene.dataset.image_shape:
             width, height = max(self.width() - 32, 1), max(self.height() - 44, 1)
             rows = max(round(height / (105 if height < 400 else 150)), 1)
             columns = int(width / max((height / rows - 18) * shape[1] / shape[0] + 6, 76))
-            self._grid, count = (max(columns, 1), rows), count + 1
+            grid = (max(columns, 1), rows)
+        if self._values is not scene.dataset.values:
+            self._values, page = scene.dataset.values, 0
+        rows, in_view = gallery(scene, grid)
+        last = max(rows - in_view, 0)
+        self.glance = replace(self.glance, grid=grid, page=min(page, last))
         with silently(self.bar):
-            self.bar.setRange(0, max(math.ceil(count / self._grid[0]) - self._grid[1], 0))
-            self.bar.setPageStep(self._grid[1])
-            if self._values is not analysis.dataset.values:
-                self._values = analysis.dataset.values
-                self.bar.setValue(0)
-        self.bar.setVisible(self.bar.maximum() > 0)
-
-    def choices(self) -> tuple[Any, ...]:
-        return self.bar.value(), self._grid
-
-    def work(self, analysis: Analysis) -> Work:
-        return partial(
-            components, analysis, first=self.bar.value() * self._grid[0], grid=self._grid
-        )
+            self.bar.setRange(0, last)
+            self.bar.setPageStep(in_view)
+            self.bar.setValue(page)
+        self.bar.setVisible(last > 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         self.refresh()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -8,9 +8,11 @@ from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
 from ..figures.listings import Listing
+from ..plotting.marks import among
 from ..plotting.theme import colour
 from ..state.workspace import Workspace
 from ..widgets.controls import as_tooltip
+from .panel import select
 
 Role = Qt.ItemDataRole
 Align = Qt.AlignmentFlag
@@ -75,7 +77,7 @@ class ListingModel(QAbstractTableModel):
             return colour(self.workspace.theme, "caution")
         return (
             colour(self.workspace.theme, "tint")
-            if self.workspace.selection[listing.of][item]
+            if among(self.workspace.selection[listing.of], item)
             else None
         )
 
@@ -144,10 +146,10 @@ class LinkedTable(QTableView):
         if not modifiers & Modifier.ShiftModifier:
             self._anchor = row
         if modifiers & Modifier.ControlModifier:
-            mode = "subtract" if self.workspace.selection[listing.of][item] else "add"
+            mode = "subtract" if among(self.workspace.selection[listing.of], item) else "add"
         first, last = sorted((self._anchor, row))
         self.choosing = True
-        self.workspace.select(listing.of, listing.ids[first : last + 1], mode)
+        select(self.workspace, listing.of, listing.ids[first : last + 1], mode)
         self.choosing = False
         if listing.of == "samples":
             self.workspace.look_at(item)

@@ -1,48 +1,51 @@
 """What all panels share: a card that works out its content on a worker when it is in view."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
 
-from engine import Dataset
-from engine.base.errors import Cancelled, Progress
-from engine.project.project import Analysis
-from engine.project.view import View
+from engine.base.errors import Cancelled
 
+from ..figures.kind import Kind
+from ..figures.options import Options
+from ..figures.scene import Glance, Scene
 from ..state.worker import Worker
 from ..state.workspace import Workspace
 from ..widgets.controls import button, column, described, holding, icon, label, row, tool
 
-Work = Callable[[Progress], Any]
 PATIENCE = 120  # milliseconds for which the last picture may stand in for the next
+MOST_SELECTED_VARIABLES = 25  # that a figure is told of
+
+
+def select(workspace: Workspace, of: str, ids: np.ndarray, mode: str = "replace") -> None:
+    """Variables that a preparation step adds are not in the dataset, and cannot be selected."""
+    workspace.select(of, ids[ids < len(workspace.selection[of])], mode)
 
 
 class Panel(QFrame):
-    """A subclass says what to compute in `work`, and shows the outcome in `present`."""
-
-    title, tip = "", ""
-    follows: tuple[
-        str, ...
-    ] = ()  # the fields of the view that it depends on; "k" is the number kept
-    slow = False  # slow work is abandoned as soon as it is out of date
-    weight, tallness = 1.0, 1.0  # its width and its row's height, relative to the others
+    """Builds what its kind says, and again whenever something that the building read changes."""
 
     maximising = Signal(object)
     presented = Signal()
 
-    def __init__(self, workspace: Workspace, body: QWidget) -> None:
+    def __init__(self, workspace: Workspace, kind: Kind, body: QWidget) -> None:
         super().__init__()
         self.workspace, self.body, self.worker = workspace, body, Worker(self)
+        self.kind, self.title = kind, kind.title
         body.setAccessibleName(self.title)
-        body.setAccessibleDescription(self.tip)
+        body.setAccessibleDescription(kind.tip)
         self.setObjectName("card")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.drawn: Analysis | None = None  # what the content on show was made from
-        self._asked: tuple[Any, ...] = ()
+        self.drawn: Scene | None = None  # what the content on show was made from
+        self.follows: set[str] = set()  # the choices that building it has read
+        self.glance = Glance()  # the panel's own part of it
+        self._asked: Scene | None = None
+        self._theme = workspace.theme
         self.message = label(style="muted", wraps=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._again = button("Try again", "Work this panel out again", self.redraw, "link")
@@ -55,34 +58,54 @@ class Panel(QFrame):
         self.caption = label(style="caption", wraps=True)
         self.caption.hide()
         self.tools, self.buttons, self.middle = row(gap=4), row(gap=0), row(self._stack, gap=2)
+        self._toolbar = holding(self.tools)
         self._maximise = tool(
             "maximise",
             f"Maximise {self.title}",
             lambda: self.maximising.emit(self),
             "Fill the tab with this panel, or go back",
         )
-        heading = described(label(self.title, "heading"), self.title, self.tip)
-        header = row(heading, 6, None, self.tools, 4, self.buttons, self._maximise, gap=0)
-        self.rows = column(header, self.middle, self.caption, gap=4, margins=[12, 6, 8, 8])
+        self._heading = described(label(self.title, "heading"), self.title, kind.tip)
+        self._header = row(self._heading, None, self.buttons, self._maximise, gap=0)
+        self._second_line = row(gap=0)  # for the tools, in a narrow panel
+        self._header.insertWidget(2, self._toolbar)
+        self.rows = column(
+            column(self._header, self._second_line, gap=0),
+            self.middle,
+            self.caption,
+            gap=4,
+            margins=[10, 4, 6, 6],
+        )
         self.rows.setStretch(1, 1)
         self.setLayout(self.rows)
         self._overdue = QTimer(self, singleShot=True, interval=PATIENCE)
         self._overdue.timeout.connect(self._working)
         workspace.changed.connect(self.refresh)
         workspace.selection_changed.connect(self.show_selection)
+        workspace.selection_changed.connect(self.refresh)
 
-    def applies_to(self, dataset: Dataset) -> bool:
-        return True
+    def sync(self, scene: Scene) -> None:
+        """Bring the panel's controls into line."""
 
-    def sync(self, analysis: Analysis) -> None:
-        """Bring the panel's own controls into line."""
+    def glancing(self) -> Glance:
+        workspace = self.workspace
+        selected = workspace.selection["variables"].nonzero()[0][:MOST_SELECTED_VARIABLES]
+        return replace(
+            self.glance,
+            spotlight=workspace.spotlight,
+            new_row=workspace.new_row,
+            variables=tuple(selected.tolist()),
+        )
 
-    def choices(self) -> tuple[Any, ...]:
-        """Whatever else the content depends on."""
-        return ()
+    def look_at(self, **changes: Any) -> None:
+        self.glance = replace(self.glance, **changes)
+        self.refresh()
 
-    def work(self, analysis: Analysis) -> Work:
-        raise NotImplementedError
+    def choose(
+        self, text: str, options: type[Options], merges: bool = False, /, **changes: Any
+    ) -> None:
+        stored = options.changed(self.workspace.current.view.options, **changes)
+        self.workspace.look(text, merges, options=stored)
 
     def present(self, content: Any) -> None:
         raise NotImplementedError
@@ -108,8 +131,20 @@ class Panel(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_header()
+
+    def _fit_header(self) -> None:
+        """The tools move to a line of their own before anything would be clipped."""
+        parts = (self._heading, self._toolbar, self.buttons, self._maximise)
+        cramped = sum(part.sizeHint().width() for part in parts) > self.width() - 24
+        if cramped and not self._second_line.count():
+            self._second_line.addWidget(self._toolbar, 0, Qt.AlignmentFlag.AlignLeft)
+        elif not cramped and self._second_line.count():
+            self._header.insertWidget(2, self._toolbar)
+
     def redraw(self) -> None:
-        self._asked = ()
+        self._asked = None
         self.refresh()
 
     def refresh(self, *_: object) -> None:
@@ -123,33 +158,32 @@ class Panel(QFrame):
             and (not self.isVisible() or self.drawn.dataset is not analysis.dataset)
         ):
             self._working()
-        if not self.isVisible():
+        if not self.isVisible() or not self.kind.applies(analysis):
             if refitted:
                 self.worker.drop()
-                self._asked = ()
+                self._asked = None
             return
-        self.sync(analysis)
-        seen = [
-            analysis.k if name == "k" else getattr(analysis.view, name) for name in self.follows
-        ]
-        fit = replace(analysis.project, view=View()), analysis.result.model, analysis.result.flipped
-        asked = (fit, seen, self.choices(), self.workspace.theme)
-        if asked == self._asked:
+        self.sync(Scene.around(analysis))
+        self._fit_header()
+        scene, before = Scene.around(analysis, self.glancing(), self.follows), self._asked
+        if before and before.looks_like(scene) and self._theme is self.workspace.theme:
             return
-        interrupt, self._asked = self.slow or self._asked[:1] != (fit,), asked
+        interrupt = self.kind.slow or not before or not before.same_fit(scene)
+        self._asked, self._theme = scene, self.workspace.theme
         if interrupt and not self._overdue.isActive():
             self._overdue.start()
 
         def done(content: Any) -> None:
             self._overdue.stop()
-            self.drawn = analysis
+            self.drawn = scene
             self._stack.setCurrentIndex(1)
             self.present(content)
             self.caption.setText(text := f"{content.caption} {content.hint}".strip())
             self.caption.setVisible(bool(text))
             self.presented.emit()
+            self.refresh()  # it may have read something that has changed meanwhile
 
-        self.worker.submit(self.work(analysis), done, self._stopped, interrupt)
+        self.worker.submit(partial(self.kind.draw, scene), done, self._stopped, interrupt)
 
     def _working(self) -> None:
         self._say("Working…")
@@ -157,6 +191,7 @@ class Panel(QFrame):
     def _stopped(self, error: Exception) -> None:
         self._say("Stopped." if isinstance(error, Cancelled) else str(error))
         self._again.setVisible(isinstance(error, Cancelled))
+        self.refresh()
 
     def _say(self, text: str) -> None:
         self._overdue.stop()

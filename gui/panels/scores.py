@@ -1,41 +1,28 @@
 """The score plot and its controls."""
 
 from functools import partial
-from typing import Any
 
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QMenu
 
 from engine.data.dataset import find_name
-from engine.project.project import Analysis
 
-from ..figures.scores import colouring, scores
-from ..state.workspace import Workspace
+from ..figures.scene import Scene
+from ..figures.scores import colouring
 from ..widgets.controls import (
     name_picker,
     number,
     offer,
     show_name,
     silently,
-    tool,
-    without_shortcuts,
 )
-from .figure_panel import STYLE, FigurePanel
-from .panel import Work
+from .figure_panel import FigurePanel
+from .option_controls import add_switch
 
 NO_COLOUR, MOST_LISTED = "No colour", 200
-SWITCHES = {"names": "Sample names", "ellipses": "95% ellipses", "equal_axes": "Equal axes"}
 
 
 class ScoresPanel(FigurePanel):
-    title = "Scores"
-    tip = (
-        "Each point is a sample. Drag to pan, scroll to zoom, double-click to see all; click "
-        "the legend to hide a group."
-    )
-    follows = (*STYLE, "axes", *SWITCHES)
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def add_controls(self) -> None:
         self.axes = [
             number(
                 f"Component {way}",
@@ -48,64 +35,31 @@ class ScoresPanel(FigurePanel):
             for index, way in enumerate(("across", "upwards"))
         ]
         self.colour = name_picker("Colour by", "What the colours show.", self._colour_by)
-        self.options = tool(
-            "options",
-            "Score plot options",
-            tip="Names, ellipses, marker shapes, equal axes and flipping",
-        )
-        self.options.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.menu = QMenu(self)
-        self.shapes = QMenu("Marker shape by", self)
-        self.menu.aboutToShow.connect(self.fill_menu)
-        self.options.setMenu(self.menu)
-        self.add_tools(*self.axes, self.colour, self.options)
+        self.add_tools(*self.axes, self.colour)
 
-    def sync(self, analysis: Analysis) -> None:
-        dataset, by = analysis.dataset, analysis.view.colour_by
+    def sync(self, scene: Scene) -> None:
+        super().sync(scene)
+        dataset, by = scene.dataset, scene.view.colour_by
         with silently(*self.axes):
-            for box, index in zip(self.axes, analysis.axes):
-                box.setMaximum(analysis.result.count)
+            for box, index in zip(self.axes, scene.axes):
+                box.setMaximum(scene.result.count)
                 box.setValue(index + 1)
         names = [a.name for a in dataset.annotations] + list(dataset.variable_names[:MOST_LISTED])
         offer(self.colour, {"": NO_COLOUR} | {name: name for name in names})
-        by = by if by in names else getattr(colouring(analysis), "name", "")
+        by = by if by in names else getattr(colouring(scene), "name", "")
         show_name(self.colour, by or NO_COLOUR)
 
-    def choices(self) -> tuple[Any, ...]:
-        return (self.workspace.spotlight,)
-
-    def work(self, analysis: Analysis) -> Work:
-        return partial(scores, analysis, spotlight=self.workspace.spotlight)
-
-    def fill_menu(self) -> None:
-        analysis, look = self.workspace.current, self.workspace.look
-        view = analysis.view
-
-        def add(menu: QMenu, text: str, on: bool, edit: str, **changes: Any) -> None:
-            action = menu.addAction(without_shortcuts(text[:60]))
-            action.setCheckable(True)
-            action.setChecked(on)
-            action.triggered.connect(lambda: look(edit, **changes))
-
-        self.menu.clear()
-        self.shapes.clear()
-        for field, text in SWITCHES.items():
-            add(
-                self.menu,
-                text,
-                getattr(view, field),
-                text.lower(),
-                **{field: not getattr(view, field)},
-            )
-        self.menu.addMenu(self.shapes)
-        for name in ["", *(a.name for a in analysis.dataset.annotations if a.levels is not None)]:
-            add(
-                self.shapes, name or "Nothing", view.shape_by == name, "marker shape", shape_by=name
-            )
+    def fill_menu(self, scene: Scene) -> None:
+        super().fill_menu(scene)
+        view, look = scene.view, self.workspace.look
+        self.menu.addMenu(shapes := QMenu("Marker shape by", self.menu))
+        for name in ["", *(a.name for a in scene.dataset.annotations if a.levels is not None)]:
+            shape = partial(look, "marker shape", shape_by=name)
+            add_switch(shapes, name or "Nothing", view.shape_by == name, shape)
         self.menu.addSeparator()
-        for index in sorted(set(analysis.axes)):
-            flipped = tuple(sorted(set(view.flipped) ^ {index}))
-            add(self.menu, f"Flip PC{index + 1}", index in view.flipped, "flip", flipped=flipped)
+        for index in sorted(set(scene.axes)):
+            flip = partial(look, "flip", flipped=tuple(sorted(set(view.flipped) ^ {index})))
+            add_switch(self.menu, f"Flip PC{index + 1}", index in view.flipped, flip)
         if view.hidden_groups:
             self.menu.addAction("Show all groups", lambda: look("groups shown", hidden_groups=()))
 

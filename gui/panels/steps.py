@@ -1,16 +1,14 @@
 """The walk through the method."""
 
 from functools import partial
-from typing import Any
 
 from PySide6.QtWidgets import QButtonGroup
 
 from engine.data.dataset import find_name, picked
-from engine.measures.steps import angle_of, telling_pair
-from engine.project.project import Analysis
+from engine.measures.steps import angle_of
 
-from ..figures.steps import STEPS, by_hand
-from ..state.workspace import Workspace
+from ..figures.scene import Scene
+from ..figures.steps import STEPS, LessonOptions, by_hand, chosen_pair
 from ..widgets.controls import (
     button,
     holding,
@@ -22,34 +20,34 @@ from ..widgets.controls import (
     show_name,
     silently,
 )
-from .figure_panel import STYLE, FigurePanel
-from .panel import Work
+from .figure_panel import FigurePanel
 
 
 class StepsPanel(FigurePanel):
-    title = "Steps"
-    tip = "What PCA did to your data, one step at a time."
-    follows = (*STYLE, "k", "axes", "sample", "log_scree")
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def add_controls(self) -> None:
         self.steps = QButtonGroup(self)
         for index, name in enumerate(STEPS):
-            step = button(f"{index + 1} {name}", f"Go to step {index + 1}", self.refresh, "choice")
+            step = button(
+                f"{index + 1} {name}",
+                f"Go to step {index + 1}",
+                partial(self.look_at, page=index),
+                "choice",
+            )
             step.setCheckable(True)
             step.setChecked(not index)
             self.steps.addButton(step, index)
         self.next = button("Next", "Go to the next step", self._advance, "primary")
         self.add_tools(self.next)
         self.caption.setObjectName("lesson")
-        self.columns = [0, 0]
         self.pickers = [
             name_picker(f"{which} variable", "A variable of the cloud.", partial(self._pick, index))
             for index, which in enumerate(("First", "Second"))
         ]
         for picker in self.pickers:
             picker.setMinimumContentsLength(18)
-        self.angle = number("Angle of the axis", "Turn the axis", 0, 179, self.refresh)
+        self.angle = number(
+            "Angle of the axis", "Turn the axis", 0, 179, lambda angle: self.look_at(held=angle)
+        )
         self.angle.setSuffix("°")
         self.angle.setWrapping(True)
         self._pair_row = holding(
@@ -57,49 +55,33 @@ class StepsPanel(FigurePanel):
         )
         self.rows.insertLayout(1, row(*self.steps.buttons(), None, gap=4))
         self.rows.insertWidget(2, self._pair_row)
-        self._model: object = None
 
-    @property
-    def step(self) -> str:
-        return list(STEPS)[self.steps.checkedId()]
-
-    def sync(self, analysis: Analysis) -> None:
-        result, last = analysis.result, STEPS[self.step] is by_hand
+    def sync(self, scene: Scene) -> None:
+        result, last = scene.result, list(STEPS.values())[self.glance.page] is by_hand
+        self.steps.button(self.glance.page).setChecked(True)
         self.next.setEnabled(not last)
         self._pair_row.setVisible(last)
-        if self._model is not result.model:
-            self._model, self.columns = result.model, telling_pair(result)
+        with silently(self.angle):
+            self.angle.setValue(round(self.glance.held))
         if last:
-            names = analysis.dataset.variable_names
-            for picker, position in zip(self.pickers, self.columns):
+            names = result.variable_names
+            for picker, position in zip(self.pickers, chosen_pair(scene)):
                 offer(picker, {name: name for name in picked(names, result.columns[:200])})
                 show_name(picker, names[result.columns[position]])
 
-    def choices(self) -> tuple[Any, ...]:
-        return self.step, *self.columns, self.angle.value()
-
-    def work(self, analysis: Analysis) -> Work:
-        if STEPS[self.step] is by_hand:
-            return partial(
-                by_hand,
-                analysis,
-                columns=(self.columns[0], self.columns[1]),
-                angle=self.angle.value(),
-            )
-        return partial(STEPS[self.step], analysis)
-
     def gripped(self, grip: str, x: float, y: float) -> None:
         if grip in ("turn", "angle"):
-            with silently(self.angle):
-                self.angle.setValue(round(angle_of(x, y) if grip == "turn" else x))
-            self.refresh()
+            self.look_at(held=round(angle_of(x, y) if grip == "turn" else min(max(x, 0), 179)))
         super().gripped(grip, x, y)
 
     def _advance(self) -> None:
-        self.steps.button(self.steps.checkedId() + 1).click()
+        self.look_at(page=self.glance.page + 1)
 
     def _pick(self, which: int, typed: str) -> None:
-        result = self.workspace.current.result
-        found = find_name(typed, picked(result.variable_names, result.columns))
-        self.columns[which] = self.columns[which] if found is None else found
+        scene = Scene.around(self.workspace.current)
+        names = picked(scene.result.variable_names, scene.result.columns)
+        pair = picked(names, chosen_pair(scene))
+        if (found := find_name(typed, names)) is not None:
+            pair[which] = names[found]
+        self.choose("variables of the lesson", LessonOptions, variables=tuple(pair))
         self.refresh()

@@ -1,27 +1,27 @@
 """The Data table and the table of variables: sortable, searchable, and linked to the selection."""
 
-from typing import Any
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit
 
-from engine.base.errors import Progress
-from engine.project.project import Analysis
-
-from ..figures.listings import Listing, data_listing, variable_listing
+from ..figures.kind import Kind
+from ..figures.listings import Listing
+from ..figures.scene import Glance
+from ..plotting.marks import among
 from ..state.worker import Worker
 from ..state.workspace import Workspace
 from ..widgets.controls import button, described, tool
 from .linked_table import LinkedTable
-from .panel import Panel, Work
+from .panel import Panel, select
 
 
 class TablePanel(Panel):
-    follows, slow, of, column_width = ("axes",), True, "", 110
+    of, column_width = "", 110
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, kind: Kind) -> None:
         self.table = LinkedTable(workspace)
-        super().__init__(workspace, self.table)
+        super().__init__(workspace, kind, self.table)
         self.header = self.table.horizontalHeader()
         self.header.setDefaultSectionSize(self.column_width)
         self.header.sortIndicatorChanged.connect(self.refresh)
@@ -55,23 +55,15 @@ class TablePanel(Panel):
                 listing.as_text, QApplication.clipboard().setText, self.workspace.report
             )
 
-    def listing(self, analysis: Analysis, progress: Progress) -> Listing:
-        raise NotImplementedError
-
-    def choices(self) -> tuple[Any, ...]:
+    def glancing(self) -> Glance:
         descending = self.header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        return (
-            self.search.text(),
-            self.header.sortIndicatorSection(),
-            descending,
-            self.only_selected.isChecked(),
-        )
-
-    def work(self, analysis: Analysis) -> Work:
-        search, column, descending, only = self.choices()
-        mask = self.workspace.selection[self.of] if only else None
-        return lambda progress: self.listing(analysis, progress).arranged(
-            search, column, descending, mask, progress
+        if not self.table.choosing or not self.only_selected.isChecked():
+            self._listed = self.workspace.selection[self.of]  # a click must not remove other rows
+        return replace(
+            self.glance,
+            search=self.search.text(),
+            sorting=(self.header.sortIndicatorSection(), descending),
+            only=self._listed.tobytes() if self.only_selected.isChecked() else None,
         )
 
     def present(self, listing: Listing) -> None:
@@ -88,39 +80,22 @@ class TablePanel(Panel):
 
     def show_selection(self) -> None:
         self.table.viewport().update()
-        if self.table.choosing:
-            return
-        if self.only_selected.isChecked():
-            self.redraw()
-        else:
+        if not self.table.choosing and not self.only_selected.isChecked():
             self._reveal()
 
     def _reveal(self) -> None:
         if listing := self.table.rows.listing:
-            for first in self.workspace.selection[self.of][listing.ids].nonzero()[0][:1]:
+            for first in among(self.workspace.selection[self.of], listing.ids).nonzero()[0][:1]:
                 self.table.verticalScrollBar().setValue(int(first) - 2)
 
     def _select_listed(self) -> None:
         if listing := self.table.rows.listing:
-            self.workspace.select(self.of, listing.ids)
+            select(self.workspace, self.of, listing.ids)
 
 
 class DataPanel(TablePanel):
-    title, of, column_width = "Data", "samples", 124
-    tip = "The values as they were read. Click a heading to sort."
-
-    def listing(self, analysis: Analysis, progress: Progress) -> Listing:
-        return data_listing(analysis, progress)
+    of, column_width = "samples", 124
 
 
 class VariablesPanel(TablePanel):
-    title, of, column_width = "All variables", "variables", 122
-    tip = (
-        "Eigenvector: the variable's weight in the component. Correlation: with the scores. "
-        "cos²: the share of the "
-        "variable that the component explains. Contribution: the share of the component that "
-        "the variable makes up."
-    )
-
-    def listing(self, analysis: Analysis, progress: Progress) -> Listing:
-        return variable_listing(analysis, progress)
+    of, column_width = "variables", 122

@@ -14,7 +14,7 @@ from PySide6.QtSvg import QSvgGenerator
 from engine.base.errors import DataError
 
 from .canvas import Canvas
-from .frame import Frame
+from .frame import Frame, plain
 from .marks import Chart, Figure
 from .painting import paint_chart
 from .plot import Strokes, paint_axis
@@ -157,7 +157,7 @@ def encoded(page: Page, form: str) -> bytes:
         device.setSize(QSize(round(paper.width * 10), round(paper.height * 10)))
         device.setViewBox(QRectF(0, 0, paper.width * 10, paper.height * 10))
         device.setDescription("Made with Screeline")
-    device.setTitle(page.title or "Figure")
+    device.setTitle(plain(page.title) or "Figure")
     device.setResolution(254)  # ten dots a millimetre
     with QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)

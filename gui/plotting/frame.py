@@ -1,5 +1,6 @@
 """Where a chart lies on its page, and all else that painting it needs."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,10 +9,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 
-from .marks import Numbers
+from .marks import Numbers, among
 from .theme import SMALL_TEXT, Theme, colour, figure_font
 
 Align = Qt.AlignmentFlag
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass
@@ -55,7 +57,7 @@ class Frame:
     def chosen(self, of: str, ids: np.ndarray | None) -> np.ndarray | None:
         """Which of these are selected; None while nothing of their kind is."""
         mask = self.selection.get(of)
-        return mask[ids] if mask is not None and ids is not None and mask.any() else None
+        return among(mask, ids) if mask is not None and ids is not None and mask.any() else None
 
     def write(
         self,
@@ -78,13 +80,18 @@ class Frame:
         painter.drawText(QPointF(left, box.center().y() + 0.36 * size), text)
 
 
+def plain(text: str) -> str:
+    """On one line, and without the characters that XML, and so SVG, cannot hold."""
+    return " ".join(UNPRINTABLE.sub(" ", text[:300]).split())
+
+
 def shortened(text: str, width: float, metrics: QFontMetricsF | None = None) -> str:
     metrics = metrics or QFontMetricsF(figure_font())
-    return metrics.elidedText(" ".join(text[:300].split()), Qt.TextElideMode.ElideMiddle, width + 1)
+    return metrics.elidedText(plain(text), Qt.TextElideMode.ElideMiddle, width + 1)
 
 
 def text_width(text: str, size: int = SMALL_TEXT, bold: bool = False) -> float:
-    return QFontMetricsF(figure_font(size, bold)).horizontalAdvance(text[:300])
+    return QFontMetricsF(figure_font(size, bold)).horizontalAdvance(plain(text))
 
 
 def image_of(pixels: np.ndarray) -> QImage:

@@ -112,6 +112,7 @@ class Axis:
     ticks: dict[float, str] | None = None  # None chooses round numbers
     whole: bool = False
     suffix: str = ""
+    usual_title: str = ""  # which the user's own may have replaced
 
 
 @dataclass(frozen=True)
@@ -158,10 +159,11 @@ class Chart:
 @dataclass(frozen=True, eq=False)
 class Figure:
     rows: Sequence[Sequence[Chart]]
-    caption: str = ""
+    caption: str = ""  # remarks, under the panel
     heights: Sequence[float] = field(default_factory=tuple)
     title: str = ""
     hint: str = ""  # what can be done with it in the window
+    description: str = ""  # what it shows, for a reader of the report
     aligned: bool = False  # the plotting areas line up, whatever their labels need
 
     @property
@@ -180,3 +182,8 @@ def span_of(*values: Numbers, margin: float = 0.06) -> tuple[float, float]:
         return 0, 1
     air = margin * (high - low) if high > low else abs(high) / 2 or 1
     return low - air, high + air
+
+
+def among(mask: np.ndarray, ids: np.ndarray | int) -> np.ndarray:
+    """Which ids are selected. Variables that a preparation step adds lie beyond the mask."""
+    return mask.take(ids, mode="clip") & (ids < len(mask))

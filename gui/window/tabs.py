@@ -3,7 +3,9 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from ..panels import PANELS
+from ..figures.catalogue import TABS
+from ..figures.kind import Kind
+from ..panels import panel_for
 from ..panels.figure_panel import FigurePanel
 from ..panels.panel import Panel
 from ..state.workspace import Workspace
@@ -20,7 +22,7 @@ class Tabs(QTabWidget):
         self.rows: dict[int, dict[QWidget, list[Panel]]] = {}
         self.maximised: Panel | None = None
         described(self.tabBar(), "Views of the analysis", "Ctrl+1 to Ctrl+7 switch between them")
-        for name, _ in PANELS:
+        for name in TABS:
             self.addTab(QWidget(), name)
         self.currentChanged.connect(self._opened)
         workspace.changed.connect(self._arrange)
@@ -39,19 +41,19 @@ class Tabs(QTabWidget):
     def _opened(self, index: int) -> None:
         if index not in self.rows:
             self.rows[index], layout = {}, column(gap=8)
-            for kinds in PANELS[index][1]:
+            for kinds in TABS[self.tabText(index)]:
                 panels, line = [self._built(kind) for kind in kinds], row(gap=8)
                 for panel in panels:
-                    line.addWidget(panel, round(100 * panel.weight))
-                layout.addWidget(holder := holding(line), round(100 * panels[0].tallness))
+                    line.addWidget(panel, round(100 * panel.kind.width))
+                layout.addWidget(holder := holding(line), round(100 * kinds[0].height))
                 self.rows[index][holder] = panels
             if page := self.widget(index):
                 page.setLayout(layout)
         self.maximised = None
         self._arrange()
 
-    def _built(self, kind: type) -> Panel:
-        panel: Panel = kind(self.workspace)
+    def _built(self, kind: Kind) -> Panel:
+        panel = panel_for(kind, self.workspace)
         panel.maximising.connect(self._maximise)
         if isinstance(panel, FigurePanel):
             panel.exporting.connect(self.exporting)
@@ -63,13 +65,22 @@ class Tabs(QTabWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        analysis, rows = self.workspace.analysis, self.rows[self.currentIndex()]
-        if analysis and self.maximised and not self.maximised.applies_to(analysis.dataset):
+        for index, kinds in enumerate(TABS.values()):
+            applies = any(self._applies(kind) for line in kinds for kind in line)
+            if not applies and index == self.currentIndex():
+                self.setCurrentIndex(0)
+            if applies != self.isTabVisible(index):
+                self.setTabVisible(index, applies)
+        rows = self.rows[self.currentIndex()]
+        fitting = [panel for line in rows.values() for panel in line if self._applies(panel.kind)]
+        if self.maximised not in fitting:
             self.maximised = None
-        alone = sum(map(len, rows.values())) == 1
+        shown = [self.maximised] if self.maximised else fitting
         for holder, panels in rows.items():
             for panel in panels:
-                applies = not analysis or panel.applies_to(analysis.dataset)
-                panel.setVisible(applies and self.maximised in (None, panel))
-                panel.show_maximised(None if alone else panel is self.maximised)
-            holder.setVisible(self.maximised is None or self.maximised in panels)
+                panel.setVisible(panel in shown)
+                panel.show_maximised(None if len(fitting) == 1 else panel is self.maximised)
+            holder.setVisible(any(panel in shown for panel in panels))
+
+    def _applies(self, kind: Kind) -> bool:
+        return not self.workspace.analysis or kind.applies(self.workspace.analysis)

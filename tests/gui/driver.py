@@ -49,6 +49,10 @@ class Driver:
             QApplication.sendEvent(self.window, event)
         self.settle() if wait else QApplication.processEvents()
 
+    def tabs(self):
+        tabs = self.window.tabs
+        return [tabs.tabText(i) for i in range(tabs.count()) if tabs.isTabVisible(i)]
+
     def tab(self, name):
         bar = self.window.tabs.tabBar()
         index = next(i for i in range(bar.count()) if bar.tabText(i) == name)

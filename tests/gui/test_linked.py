@@ -170,7 +170,8 @@ def test_pairs_probe_and_slider(app):
     )
     mean = app.chart("Probe", 1).marks[0].images[0]
     app.drag("Probe", app.pixel("Probe", 0, 0), app.pixel("Probe", 3, -2))
-    assert_allclose(app.panel("Probe").at, (3, -2), atol=0.05)
+    probe = marks(app, "Probe", Points)[-1]
+    assert_allclose([probe.x[0], probe.y[0]], (3, -2), atol=0.05)
     assert (app.chart("Probe", 1).marks[0].images[0] != mean).any()
     QTest.keyClick(app.control("Standard deviations"), Qt.Key.Key_End)
     app.settle()

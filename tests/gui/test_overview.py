@@ -25,7 +25,6 @@ from gui.app import running as program
 from gui.dialogs.importing import ImportDialog
 from gui.dialogs.manual import Manual
 from gui.dialogs.self_test import SelfTestDialog
-from gui.panels import PANELS
 from gui.panels.hint import Hint
 
 from ..helpers import DIGITS, IRIS, ROOT, WINE, low_rank, write_table
@@ -292,7 +291,7 @@ def test_every_control_has_a_name_a_tooltip_and_the_keyboard(app):
     app.drop(WINE)
     app.press("Preparation")
     kinds, seen = (QAbstractButton, QComboBox, QAbstractSpinBox, QAbstractSlider, QLineEdit), 0
-    for name, _ in PANELS:
+    for name in app.tabs():
         app.tab(name)
         for control in (
             c for kind in kinds for c in app.window.findChildren(kind) if c.isVisible()
@@ -332,8 +331,7 @@ def test_f1_opens_the_manual_and_the_theme_reaches_the_plots(iris):
 def test_real_data_in_every_tab(app, data, path, k):
     app.drop(data / path)
     assert app.analysis.k == k
-    for name, _ in PANELS:
+    for name in app.tabs():
         app.tab(name)
-        assert all(
-            panel.drawn or (name == "Accuracy" and k == 4) for panel in app.window.tabs.panels
-        )
+        assert all(panel.drawn for panel in app.window.tabs.panels)
+    assert ("Accuracy" in app.tabs()) == (k != 4)
