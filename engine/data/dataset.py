@@ -104,7 +104,15 @@ class Dataset:
     image_shape: tuple[int, ...] | None = None
     axis: np.ndarray | None = None  # where each variable lies on a spectral axis
     axis_title: str = ""
+    axis_unit: str = ""  # cm⁻¹, nm, µm, ppm, Hz or eV, where that is known
+    axis_falls: bool = False  # by custom, it is drawn with its largest value on the left
+    value_title: str = ""  # what a spectrum's values are, such as Absorbance
     map_shape: tuple[int, ...] | None = None  # the samples are the pixels of a map of this size
+    map_pixels: np.ndarray | None = None  # each sample's pixel, row by row, unless all are in order
+    map_steps: tuple[float, ...] = ()  # from one pixel to the next, down and across
+    map_unit: str = ""
+    photo_shape: tuple[int, ...] | None = None  # the samples are one image's squares, or its rows
+    categorical: tuple[str, ...] = ()  # annotations with levels that the user wants as variables
     censored: Censored | None = None
     holds: Literal["", "counts", "intensities"] = ""  # where the file's layout says so
     test: "Dataset | None" = None
@@ -123,7 +131,7 @@ class Dataset:
         if values.dtype.kind not in "biuf":
             raise DataError("The array does not hold real numbers.")
         if values.ndim == 4 and values.shape[3] == 1:
-            values = values[..., 0]
+            values = values.squeeze(3)
         if values.ndim not in (2, 3) and values.shape[3:] != (3,):
             raise DataError(
                 f"An array of shape {values.shape} is neither a table (samples × variables) nor "
@@ -155,6 +163,21 @@ class Dataset:
     def classes(self) -> Annotation | None:
         found = self.annotation(self.label)
         return found.as_groups() if found else None
+
+    def as_map(self, per_sample: np.ndarray) -> np.ndarray:
+        """A number, or several, for each sample, laid out on the map. NaN where none lies."""
+        shape, rest = self.map_shape or (1, len(per_sample)), per_sample.shape[1:]
+        if self.map_pixels is None:
+            return per_sample.reshape(*shape, *rest)
+        whole = np.full((math.prod(shape), *rest), np.nan, np.result_type(per_sample, np.float32))
+        whole[self.map_pixels] = per_sample
+        return whole.reshape(*shape, *rest)
+
+    def as_photograph(self, values: np.ndarray) -> np.ndarray:
+        """All the squares or rows, as read or as rebuilt, put back together."""
+        if self.map_shape and self.image_shape:
+            values = values.reshape(*self.map_shape, *self.image_shape).swapaxes(1, 2)
+        return values.reshape(self.photo_shape or values.shape)
 
     def annotation(self, name: str | None) -> Annotation | None:
         return next((a for a in self.annotations if a.name == name), None)

@@ -24,7 +24,7 @@ def adjusted(dataset: Dataset, options: ReadOptions, progress: Progress) -> Data
         dataset = replace(dataset, label=names[index])
     if options.image_shape is not None:
         dataset = _reshaped(dataset, options.image_shape)
-    if dataset.image_shape and (options.grey or options.resize):
+    if dataset.image_shape and not dataset.photo_shape and (options.grey or options.resize):
         dataset = _shrunk(dataset, options, progress)
     if dataset.test:
         dataset = replace(
@@ -55,9 +55,9 @@ def _shrunk(dataset: Dataset, options: ReadOptions, progress: Progress) -> Datas
     if after != before:
         shape = (len(values), math.prod(after))
         values = stacked(convert, shape, spans(*values.shape), progress, "Resizing", values.dtype)
-    done = [f"resized to {after[0]} × {after[1]}"] * bool(options.resize) + [
-        "made grey"
-    ] * options.grey
+    done = [f"resized to {after[0]} × {after[1]}"] if options.resize else []
+    if options.grey:
+        done.append("made grey")
     return replace(
         dataset,
         values=values,
@@ -69,10 +69,12 @@ def _shrunk(dataset: Dataset, options: ReadOptions, progress: Progress) -> Datas
 
 def fitted(image: np.ndarray, options: ReadOptions) -> np.ndarray:
     """One image made grey and resized, as far as the options ask, in its own type."""
-    from PIL import Image
-
-    result = image @ LUMA if options.grey and image.ndim == 3 else image
+    result = image
+    if options.grey and image.ndim == 3:
+        result = image @ LUMA if image.shape[2] == len(LUMA) else image.mean(axis=2)
     if options.resize and result.shape[:2] != options.resize:
+        from PIL import Image
+
         height, width = options.resize
         planes = [
             Image.fromarray(plane.astype(np.float32)).resize(

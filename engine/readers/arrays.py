@@ -2,9 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -16,92 +15,13 @@ from ..base.phrases import listed, made_unique
 from ..data.dataset import Dataset, classes_from, find_name
 from ..data.options import ReadOptions
 from .flat_images import as_images
+from .spectra import AxisKind, axis_kind, monotonic, with_axis, with_axis_described
+from .stored import LABEL_NAME, Arrays, Stored
 
-LABEL_NAME = re.compile(
-    r"label|class|target|group|gnd|truth|(^|[\W_])(y|gt)($|[\W_]|train|test)", re.I
-)
 VARIABLES_NAME = re.compile(r"(feature|var|col)\w*names|columns|genes", re.I)
 AXIS_NAME = re.compile(r"wave|wl|nm|lambda|band|axis|freq|shift|ppm|energy", re.I)
-
-
-class Stored(NamedTuple):
-    """An array in a file, not yet loaded."""
-
-    shape: tuple[int, ...]
-    dtype: np.dtype[Any]
-    load: Callable[[], np.ndarray]
-
-    @classmethod
-    def of(cls, array: np.ndarray) -> "Stored":
-        return cls(array.shape, array.dtype, lambda: array)
-
-    @property
-    def size(self) -> int:
-        return math.prod(self.shape)
-
-    @property
-    def is_list(self) -> bool:
-        return self.size == max(self.shape, default=0)
-
-
-Arrays = Mapping[str, Stored]
-
-
-def named_arrays(item: Any, name: str = "", depth: int = 0) -> dict[str, Stored]:
-    """The arrays in nested dictionaries and lists, named by their paths."""
-    if isinstance(item, np.ndarray) and item.dtype == object:
-        item = item.tolist()
-    if isinstance(item, np.ndarray) and item.dtype.names and item.ndim == 1:  # records
-        fields = [
-            field
-            for field in item.dtype.names
-            if item[field].dtype.kind in "iuf" and field != "index"
-        ]
-        numbers = [field for field in fields if not LABEL_NAME.search(field)]
-        item = {field: item[field] for field in item.dtype.names if field not in numbers} | {
-            "values": np.array([item[field] for field in numbers]).T,
-            "columns": np.array(numbers),
-        }
-    if isinstance(item, np.ndarray):
-        return {name or "array": Stored.of(item)}
-    if depth > 4 or not isinstance(item, dict | list | tuple) or not item:
-        return {}
-    if not isinstance(item, dict):
-        if shape := _regular_shape(item):
-            memory.require(8 * math.prod(shape), f"The list '{name}'", "Save a smaller part.")
-            try:
-                array = np.array(item)
-            except ValueError:
-                pass  # lists of unequal lengths further down
-            else:
-                return {name or "array": Stored.of(array)} if array.dtype != object else {}
-        if len(item) > 12 and all(isinstance(part, np.ndarray) for part in item):
-            odd = next(i for i, part in enumerate(item) if part.shape != item[0].shape)
-            raise DataError(
-                f"In '{name}', array {odd + 1} is {item[odd].shape} and the first {item[0].shape}."
-            )
-        pairs = all(isinstance(part, list | tuple) and len(part) == 2 for part in item)
-        usual = {2: ("train", "test"), 3: ("train", "validation", "test")}.get(len(item))
-        item = dict(zip(usual if pairs and usual else map(str, range(12)), item))
-    found: dict[str, Stored] = {}
-    for key, part in item.items():
-        key = key.decode("latin-1") if isinstance(key, bytes) else str(key)
-        found |= named_arrays(part, f"{name}/{key}" if name else key, depth + 1)
-        if len(found) > 1000:
-            break
-    return found
-
-
-def _regular_shape(item: Any, depth: int = 0) -> tuple[int, ...] | None:
-    if isinstance(item, list | tuple):
-        ends = (
-            {_regular_shape(part, depth + 1) for part in (*item[:2], *item[-1:])}
-            if depth < 5
-            else ()
-        )
-        inner = next(iter(ends)) if len(ends) == 1 else None
-        return None if inner is None else (len(item), *inner)
-    return None if isinstance(item, dict) else getattr(item, "shape", ())
+BANDS = AxisKind("Band")
+LEAST_ORDERED = 0.8  # steps one way less steps the other, as a share of an axis's points
 
 
 def candidates(arrays: Arrays) -> list[str]:
@@ -145,17 +65,57 @@ def _stage(name: str) -> str:
     return found[0][:5].rstrip("_/") if found else ""
 
 
+def single_array(values: np.ndarray, options: ReadOptions, progress: Progress) -> Dataset:
+    return _one_part({"": Stored.of(values)}, "", options, progress, matlab=False)
+
+
 def _one_part(
     arrays: Arrays, name: str, options: ReadOptions, progress: Progress, matlab: bool
 ) -> Dataset:
-    values, notes, map_shape = arrays[name].load(), [], None
-    beside = {n: a for n, a in arrays.items() if n != name and _stage(n) in (_stage(name), "")}
+    beside = {
+        other: array
+        for other, array in arrays.items()
+        if other != name and array.readable and _stage(other) in (_stage(name), "")
+    }
+    dataset = _oriented(arrays[name].load(), beside, options, progress, matlab)
+    n, p = dataset.values.shape
+    if found := _labels(beside, n, dataset.map_shape, _stage(name)):
+        labels = beside[found].load()
+        labels = labels if labels.size == n else labels.argmax(axis=int(len(labels) == n))
+        dataset = replace(
+            dataset,
+            annotations=(classes_from(labels),),
+            label="label",
+            notes=(*dataset.notes, Note(f"Classes taken from {found}.")),
+        )
+    if dataset.image_shape:
+        return dataset
+    for other, array in beside.items():
+        titled = other != found and array.size == p and VARIABLES_NAME.search(other)
+        if titled and array.dtype.kind in "USO":
+            names = classes_from(array.load()).spelled(np.arange(p))
+            return replace(dataset, variable_names=made_unique(names))
+    if axis := _axis(beside, p, found):
+        positions = np.array(beside[axis].load(), float).ravel()
+        return with_axis_described(with_axis(dataset, positions, axis_kind(axis)))
+    if dataset.map_shape:
+        return with_axis_described(with_axis(dataset, np.arange(1.0, p + 1), BANDS))
+    return dataset if options.image_shape == () else as_images(dataset, progress)
+
+
+def _oriented(
+    values: np.ndarray, beside: Arrays, options: ReadOptions, progress: Progress, matlab: bool
+) -> Dataset:
+    """With the samples along the first axis."""
+    notes: tuple[Note, ...] = ()
     if values.ndim == 2 and not options.samples_in and _lies_on_its_side(values.shape, beside):
         text = "Each column is read as a sample, as only then do the labels or wavelengths fit."
         values = values.T
-        notes.append(Note(text, remedies=(Remedy("Read rows as samples", {"samples_in": "rows"}),)))
+        notes = (Note(text, remedies=(Remedy("Read rows as samples", {"samples_in": "rows"}),)),)
     elif values.ndim == 2 and options.samples_in == "columns":
         values = values.T
+    elif values.ndim == 4 and values.shape[2] in (1, 3) and matlab:
+        values = np.moveaxis(values, 3, 0)
     elif values.ndim == 4 and values.shape[3] not in (1, 3):
         if values.shape[1] in (1, 3):  # colours first, as in PyTorch
             values = np.moveaxis(values, 1, 3)
@@ -165,60 +125,28 @@ def _one_part(
         stacking = options.stacking or _stacking(values.shape, beside, matlab)
         values = np.moveaxis(values, *{"last": (2, 0), "bands": (0, 2)}.get(stacking, (0, 0)))
         if stacking in ("cube", "bands"):
-            map_shape = values.shape[:2]
-            notes.append(
-                Note(
-                    f"Read as a spectral cube: {map_shape[0]} × {map_shape[1]} pixels are the "
-                    f"samples and {values.shape[2]} bands the variables.",
-                    remedies=(
-                        Remedy(
-                            "Read as images",
-                            {"stacking": "last" if stacking == "cube" else "first"},
-                        ),
-                    ),
-                )
-            )
-    values = held(values, progress)
-    dataset = Dataset.from_array(values.reshape(-1, values.shape[2]) if map_shape else values)
-    n, p = dataset.values.shape
-    if found := _labels(beside, n, map_shape, _stage(name)):
-        labels = beside[found].load()
-        labels = labels if labels.size == n else labels.argmax(axis=int(len(labels) == n))
-        dataset = replace(dataset, annotations=(classes_from(labels),), label="label")
-        notes.append(Note(f"Classes taken from {found}."))
-    titles = [
-        a for n, a in beside.items() if n != found and a.size == p and VARIABLES_NAME.search(n)
-    ]
-    if not dataset.image_shape and titles and titles[0].dtype.kind in "USO":
-        dataset = replace(
-            dataset,
-            variable_names=made_unique(classes_from(titles[0].load()).spelled(np.arange(p))),
-        )
-    elif not dataset.image_shape:
-        axis = _axis(beside, p, found)
-        axis = np.arange(1.0, p + 1) if axis is None and map_shape else axis
-        if axis is not None:
-            names = [f"{position:.9g}" for position in axis]
-            dataset = replace(dataset, axis=axis, variable_names=names, map_shape=map_shape)
-        elif options.image_shape != ():
-            dataset = as_images(replace(dataset, notes=tuple(notes)), progress)
-            notes = list(dataset.notes)
-    return replace(dataset, notes=tuple(notes))
+            return _cube(held(values, progress), "last" if stacking == "cube" else "first")
+    return replace(Dataset.from_array(held(values, progress)), notes=notes)
+
+
+def _cube(values: np.ndarray, as_images: str) -> Dataset:
+    height, width, bands = values.shape
+    note = Note(
+        f"Read as a spectral cube: {height} × {width} pixels are the samples and {bands} bands "
+        "the variables.",
+        remedies=(Remedy("Read as images", {"stacking": as_images}),),
+    )
+    pixels = Dataset.from_array(values.reshape(height * width, bands))
+    return replace(pixels, map_shape=(height, width), notes=(note,))
 
 
 def held(values: np.ndarray, progress: Progress) -> np.ndarray:
-    """The array in a form that is quick to read in blocks.
-
-    A file stays mapped only if it is too large to load, as a mapped file is locked or at risk.
-    """
+    """The array in a form that is quick to read in blocks."""
     if values.dtype.kind not in "biuf":
         return values
     dtype = np.dtype(np.uint8) if values.dtype == bool else values.dtype.newbyteorder("=")
     in_order = values.flags.c_contiguous or values.ndim == 2
-    mapped = getattr(values, "mode", "") == "r"
-    if in_order and (
-        not memory.comfortable(values.nbytes) or (dtype == values.dtype and not mapped)
-    ):
+    if in_order and (dtype == values.dtype or not memory.comfortable(values.nbytes)):
         return values
     parts = spans(len(values), math.prod(values.shape[1:]))
     return stacked(values.__getitem__, values.shape, parts, progress, "Reading", dtype)
@@ -255,7 +183,7 @@ def _labels(beside: Arrays, count: int, map_shape: Any, stage: str) -> str | Non
         array, by_name = beside[name], LABEL_NAME.search(name)
         if (array.is_list and array.size == count) or array.shape == map_shape:
             values = array.load()
-            whole = values.dtype.kind != "f" or (values == values.round()).all()
+            whole = values.dtype.kind != "f" or _whole_or_missing(values)
             return bool(whole and (by_name or len(np.unique(values)) < count))
         one_hot = (
             by_name
@@ -269,15 +197,18 @@ def _labels(beside: Arrays, count: int, map_shape: Any, stage: str) -> str | Non
     return next(filter(suits, likely), None)
 
 
-def _axis(beside: Arrays, count: int, labels: str | None) -> np.ndarray | None:
+def _whole_or_missing(values: np.ndarray) -> bool:
+    known = values[~np.isnan(values)]
+    return bool(len(known) and (known == known.round()).all())
+
+
+def _axis(beside: Arrays, count: int, labels: str | None) -> str | None:
     for name, array in beside.items():
         if name != labels and array.is_list and array.size == count and array.dtype.kind in "iuf":
             axis = np.array(array.load(), float).ravel()
-            if monotonic(axis) and (count >= 8 or AXIS_NAME.search(name)):
-                return axis
+            named = AXIS_NAME.search(name)
+            # Where one detector takes over from another, wavelengths step back a little.
+            nearly = named and abs(np.sign(np.diff(axis)).sum()) > LEAST_ORDERED * count
+            if nearly or (monotonic(axis) and (count >= 8 or named)):
+                return name
     return None
-
-
-def monotonic(values: np.ndarray) -> bool:
-    steps = np.diff(values)
-    return len(values) > 2 and bool((steps > 0).all() or (steps < 0).all())

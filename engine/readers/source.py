@@ -1,46 +1,47 @@
-"""Bytes from a file, whether or not it is gzipped."""
+"""Bytes from a file, whether or not it is gzipped, and whether they are still the same."""
 
 import hashlib
 import io
 import math
-import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
 import numpy as np
 
+from ..base import memory
 from ..base.errors import DataError, Progress, quietly
-from ..base.memory import allocate
-from ..base.phrases import natural_order
 from ..data.dataset import Dataset
 from ..data.options import ReadOptions
+from .failures import damaged
+from .listing import folder_files
+from .on_disk import mapped
 
-TIFF_SIGNATURE = rb"II[*+]\0|MM\0[*+]"
-IMAGE_SIGNATURE = rb"\x89PNG|\xff\xd8\xff|BM.{4}\0{4}|GIF8[79]a|P[2356]\s+(#.*?\n\s*)*\d+\s+\d+\s"
 PIECE = 2**22
-HIDDEN = (".", "__MACOSX", "Thumbs.db", "desktop.ini")
-BATCH_OUTPUT = {"summary.json", "loadings.csv"}  # a folder of results holds no samples
+GZIP = b"\x1f\x8b"
 
 
 def is_gzipped(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(2) == b"\x1f\x8b"
+        return file.read(2) == GZIP
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
     """The file's contents, and the file itself, whose position shows the progress."""
     with path.open("rb") as file:
-        if is_gzipped(path):
-            from isal import igzip  # three times as fast as the standard library's
+        if file.peek(2)[:2] != GZIP:
+            yield file, file
+            return
+        from isal import igzip, isal_zlib  # three times as fast as the standard library's
 
+        try:
             with igzip.IGzipFile(fileobj=file) as unpacked:
                 yield cast(IO[bytes], unpacked), file
-        else:
-            yield file, file
+        except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
+            raise damaged(str(error)) from error
 
 
 def first_bytes(path: Path, count: int) -> bytes:
@@ -57,7 +58,7 @@ def array_from(
 ) -> np.ndarray:
     """The array that a header announces, from a stream of at most `most` bytes.
 
-    A plain file is mapped, not read.
+    A plain file that is too large to load stays where it is.
     """
     size = math.prod(shape) * dtype.itemsize
 
@@ -72,17 +73,17 @@ def array_from(
     if isinstance(stream, io.BufferedReader):
         if size > most - stream.tell():
             raise cut_short(f"it holds {most - stream.tell():,} bytes")
-        return np.memmap(stream, dtype, "r", stream.tell(), shape)
+        if not memory.comfortable(size):
+            return mapped(Path(stream.name), dtype, stream.tell(), shape)
     if size > most:
         raise cut_short("it is too small to hold them")
-    array = allocate(shape, dtype)
+    array = memory.allocate(shape, dtype)
     flat = array.reshape(-1).view(np.uint8)
     for start in range(0, size, PIECE):
         progress("Reading", start / size)
-        piece = stream.read(wanted := min(PIECE, size - start))
-        if len(piece) < wanted:
-            raise cut_short(f"it holds {start + len(piece):,} bytes")
-        flat[start : start + wanted] = np.frombuffer(piece, np.uint8)
+        piece = flat[start : start + PIECE]
+        if (count := cast(io.BufferedIOBase, stream).readinto(piece.data)) < len(piece):
+            raise cut_short(f"it holds {start + count:,} bytes")
     return array
 
 
@@ -92,42 +93,38 @@ def most_bytes(path: Path) -> int:
 
 
 def source_files(path: Path, options: ReadOptions) -> list[Path]:
-    """The file itself, the chosen files of a folder, or all its visible ones in natural order."""
-    if not path.is_dir():
-        return [path]
-    if options.files:
-        return [path / name for name in options.files]
-    found: list[Path] = []
-    for parent, folders, names in os.walk(path):
-        folders[:] = sorted((n for n in folders if not n.startswith(HIDDEN)), key=natural_order)
-        if Path(parent) == path or not BATCH_OUTPUT.issubset(names):
-            shown = sorted((n for n in names if not n.startswith(HIDDEN)), key=natural_order)
-            found += map(Path(parent).joinpath, shown)
-    return [file for file in found if file.is_file() and file.suffix != ".screeline"]
+    """What the checksum of a format 1 project covers: the file, or all that show in the folder."""
+    return folder_files(path, options, follow_links=False) if path.is_dir() else [path]
 
 
-def stamp(files: list[Path]) -> tuple[int, ...]:
-    stats = [file.stat() for file in files if file.exists()]
-    return sum(s.st_size for s in stats), max((s.st_mtime_ns for s in stats), default=0)
+def stamp(files: Sequence[Path]) -> tuple[int, ...]:
+    """Their total size, and a number that changes when any of them does. Empty if one has gone."""
+    try:
+        stats = [file.stat() for file in files]
+    except OSError:
+        return ()
+    return sum(s.st_size for s in stats), hash(tuple((s.st_size, s.st_mtime_ns) for s in stats))
 
 
 def is_unchanged(dataset: Dataset) -> bool:
     """Whether the source is still there, as it was read."""
-    return bool(
-        dataset.source and stamp(source_files(dataset.source, dataset.options)) == dataset.stamp
-    )
+    return bool(dataset.stamp) and stamp(_files(dataset)) == dataset.stamp
+
+
+def _files(dataset: Dataset) -> Sequence[Path]:
+    return dataset.files or source_files(dataset.source or Path(), dataset.options)
 
 
 def source_checksum(dataset: Dataset, progress: Progress) -> str:
     """Of the source as it was read. Empty if that can no longer be known."""
-    if not dataset.checksum and dataset.source and is_unchanged(dataset):
-        return checksum(source_files(dataset.source, dataset.options), progress)
+    if not dataset.checksum and is_unchanged(dataset):
+        return checksum(_files(dataset), progress)
     return dataset.checksum
 
 
-def checksum(files: list[Path], progress: Progress = quietly) -> str:
+def checksum(files: Sequence[Path], progress: Progress = quietly) -> str:
     """SHA-256 of the files, one after another."""
-    digest, done, size = hashlib.sha256(), 0, stamp(files)[0]
+    digest, done, size = hashlib.sha256(), 0, sum(file.stat().st_size for file in files)
     for file in files:
         with file.open("rb") as stream:
             while piece := stream.read(PIECE):

@@ -2,6 +2,7 @@
 
 import gzip
 import pickle
+import shutil
 import struct
 import zipfile
 from collections.abc import Callable
@@ -21,6 +22,7 @@ _AMPLITUDES = np.array([40, 20, 10, 5])
 VALUES = (128 + (_SIGNS[:, 1:5] * _AMPLITUDES) @ _SIGNS[:4, :4]).astype(np.uint8)
 EIGENVALUES = 4 * _AMPLITUDES**2 * 8 / 7
 IMAGES = VALUES.reshape(8, 2, 2)
+STORED = Path(__file__).parents[2] / "resources/specimens"
 HEADER = ["sample", "length", "width", "depth", "mass (µg)"]
 ROWS = [[f"s{index}", *row] for index, row in enumerate(VALUES.tolist())]
 
@@ -39,65 +41,9 @@ def _xlsx(path: Path) -> None:
             sheet.write_row(index, 0, row)
 
 
-def _xls(path: Path) -> None:
-    """BIFF8 records in a compound file: header, allocation table, directory, eight sectors."""
-
-    def record(kind: int, body: bytes = b"") -> bytes:
-        return struct.pack("<HH", kind, len(body)) + body
-
-    def cell(row: int, column: int, value: object) -> bytes:
-        if isinstance(value, str):
-            return record(
-                0x204, struct.pack("<4HB", row, column, 0, len(value), 0) + value.encode("latin-1")
-            )
-        return record(0x203, struct.pack("<3Hd", row, column, 0, value))
-
-    def entry(name: str, kind: int, child: int, start: int, size: int) -> bytes:
-        return struct.pack(
-            "<64sHBBiii36xiQ",
-            name.encode("utf-16-le"),
-            2 * len(name) + 2,
-            kind,
-            1,
-            -1,
-            -1,
-            child,
-            start,
-            size,
-        )
-
-    book, sheet = (record(0x809, struct.pack("<4H2I", 0x600, kind, 0, 0, 0, 0)) for kind in (5, 16))
-    book += record(0x85, struct.pack("<IHBB4s", len(book) + 20, 0, 4, 0, b"Data")) + record(0x0A)
-    sheet += b"".join(
-        cell(r, c, v) for r, row in enumerate([HEADER, *ROWS]) for c, v in enumerate(row)
-    )
-    header = struct.pack(
-        "<8s16x5H10x9i",
-        bytes.fromhex("d0cf11e0a1b11ae1"),
-        62,
-        3,
-        0xFFFE,
-        9,
-        6,
-        1,
-        1,
-        0,
-        4096,
-        -2,
-        0,
-        -2,
-        0,
-        0,
-    )
-    table = struct.pack("<10i", -3, -2, *range(3, 10), -2)
-    directory = entry("Root Entry", 5, 1, -2, 0) + entry("Workbook", 2, -1, 2, 4096)
-    stream = (book + sheet + record(0x0A)).ljust(4096, b"\0")
-    path.write_bytes(
-        header.ljust(512, b"\xff")
-        + table.ljust(512, b"\xff")
-        + directory.ljust(512, b"\0")
-        + stream
-    )
+def _stored(path: Path) -> None:
+    """For formats that no library of ours writes. The file holds the same values."""
+    shutil.copyfile(STORED / path.name, path)
 
 
 def _ods(path: Path) -> None:
@@ -174,7 +120,7 @@ SPECIMENS: dict[str, Callable[[Path], object]] = {
     "unicode.txt": lambda path: path.write_bytes(_text("\t").encode("utf-16")),
     "table.csv.gz": lambda path: path.write_bytes(gzip.compress(_text(",").encode())),
     "workbook.xlsx": _xlsx,
-    "workbook.xls": _xls,
+    "workbook.xls": _stored,
     "workbook.ods": _ods,
     "table.parquet": _parquet,
     "array.npy": lambda path: np.save(path, VALUES),

@@ -18,6 +18,7 @@ from engine import DataError, ReadOptions, Settings, analyse, read
 from engine.base import memory
 from engine.readers import read_like
 from engine.readers.formats import delimited
+from engine.readers.on_disk import OnDisk
 from engine.readers.specimens import SPECIMENS, check_specimen
 
 from ..helpers import DIGITS, command, low_rank, said, write_table
@@ -186,7 +187,7 @@ def test_hdf5_does_not_read_other_files(tmp_path):
     (secret := tmp_path / "secret").write_bytes(ROWS.tobytes())
     with h5py.File(path := tmp_path / "x.h5", "w") as file:
         file.create_dataset("x", ROWS.shape, "u1", external=[(str(secret), 0, ROWS.size)])
-    with pytest.raises(DataError, match="no table of numbers"):
+    with pytest.raises(DataError, match="stored in other files"):
         read(path)
 
 
@@ -316,5 +317,5 @@ def test_data_beyond_memory_stay_on_disk_and_give_the_same_numbers(
     monkeypatch.setattr(memory, "comfortable", lambda size: size < 3e6)
     monkeypatch.setattr(delimited, "CHUNK", 2**20)
     dataset = read(path)
-    assert isinstance(dataset.values, np.memmap)
+    assert isinstance(dataset.values, np.memmap | OnDisk)
     assert_allclose(analyse(dataset, right.settings).scores(), right.scores(), atol=1e-9)

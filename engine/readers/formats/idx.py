@@ -10,16 +10,17 @@ from ...base.errors import DataError, Progress
 from ...base.notes import Note
 from ...data.dataset import Dataset
 from ...data.options import ReadOptions
-from ..arrays import Stored, dataset_from
+from ..arrays import dataset_from
+from ..listing import beside
 from ..source import array_from, most_bytes, opened
+from ..stored import Stored
 
 TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 
 
 def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
     dataset = _labelled(path, options, progress)
-    tests = (_beside(path, path.name.replace("train", word)) for word in ("t10k", "test"))
-    if found := next(filter(None, tests), None):
+    if found := _test_file(path):
         try:
             test = replace(_labelled(found, options, progress), name=found.name)
         except DataError as error:
@@ -31,12 +32,26 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
     return dataset
 
 
+def files(path: Path) -> list[Path]:
+    images = filter(None, (path, _test_file(path)))
+    return [file for each in images for file in (each, _labels_file(each)) if file]
+
+
+def _test_file(path: Path) -> Path | None:
+    tests = (_beside(path, path.name.replace("train", word)) for word in ("t10k", "test"))
+    return next(filter(None, tests), None)
+
+
+def _labels_file(path: Path) -> Path | None:
+    return _beside(path, re.sub(r"idx\d", "idx1", path.name.replace("images", "labels")))
+
+
 def _labelled(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
     values = _array(path, progress)
     if values.ndim == 1:
         raise DataError("This file holds only labels. Open the images file beside it.")
     arrays = {"images": Stored.of(values)}
-    if found := _beside(path, re.sub(r"idx\d", "idx1", path.name.replace("images", "labels"))):
+    if found := _labels_file(path):
         labels = _array(found, progress)
         if labels.shape != values.shape[:1]:
             raise DataError(
@@ -48,15 +63,11 @@ def _labelled(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
 
 def _beside(path: Path, name: str) -> Path | None:
     """The companion of this name, gzipped or not, and with a dash or a dot before 'idx'."""
-
-    def key(text: str) -> str:
-        return re.sub(r"\W", "", text.lower().removesuffix(".gz"))
-
-    if key(name) == key(path.name):
+    words = re.findall(r"\w+", name.removesuffix(".gz"))
+    pattern = r"\W*".join(words)
+    if re.fullmatch(pattern, path.name.removesuffix(".gz"), re.I):
         return None
-    return next(
-        (p for p in sorted(path.parent.iterdir()) if key(p.name) == key(name) and p.is_file()), None
-    )
+    return beside(path, pattern)
 
 
 def _array(path: Path, progress: Progress) -> np.ndarray:

@@ -5,8 +5,9 @@ from pathlib import Path
 from ...base.errors import Progress
 from ...data.dataset import Dataset
 from ...data.options import ReadOptions
-from ..arrays import Arrays, candidates, dataset_from, named_arrays
+from ..arrays import candidates, dataset_from
 from ..source import opened
+from ..stored import Arrays, named_arrays
 from .unpickling import unpickle
 
 

@@ -1,65 +1,69 @@
-"""Decoding image files with their values intact."""
+"""PNG, JPEG, BMP, GIF and the Netpbm formats, with their values intact."""
 
 import io
 import re
 from collections.abc import Iterator
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps, ImageSequence
 
-from ..source import TIFF_SIGNATURE
+from ...base.errors import DataError, Progress
+from ...data.dataset import Dataset
+from ...data.options import ReadOptions
+from ..failures import decoding
+from ..stacks import from_pages, stack_of
 
 NETPBM_HEADER = re.compile(rb"P([2356])" + rb"(?:\s|#[^\n]*\n)+(\d+)" * 3 + rb"\s")
 
 
-def frames(data: bytes) -> Iterator[np.ndarray]:
+def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
+    with decoding():
+        images = [*_frames(path.read_bytes())]
+    names = [f"frame {index + 1}" for index in range(len(images))]
+    return from_pages(stack_of(images, names, options, progress), options, progress)
+
+
+def image(path: Path) -> np.ndarray:
+    with decoding():
+        first, *more = _frames(path.read_bytes())
+    if more:
+        raise DataError(f"It is a stack of {len(more) + 1} images. Open it on its own.")
+    return first
+
+
+def _frames(data: bytes) -> Iterator[np.ndarray]:
     """Each image in a file: height × width, with three colours last if it has any."""
     if header := NETPBM_HEADER.match(data):
         yield _netpbm(header, data[header.end() :])
-    elif re.match(TIFF_SIGNATURE, data):
-        yield from tiff_frames(io.BytesIO(data))
-    else:
-        with Image.open(io.BytesIO(data)) as image:
-            if image.tile and image.tile[0].args in ("RGB;16B", "RGBA;16B"):
-                yield _deep_png(data)
-            elif image.format in ("JPEG", "MPO"):  # a camera's further frames are previews
-                yield _pixels(ImageOps.exif_transpose(image))
-            else:
-                yield from map(_pixels, ImageSequence.Iterator(image))
+        return
+    try:
+        picture = Image.open(io.BytesIO(data))
+    except Image.DecompressionBombError as error:
+        raise DataError("The image has too many pixels. Save it as TIFF, or smaller.") from error
+    with picture:
+        if picture.tile and picture.tile[0].args in ("RGB;16B", "RGBA;16B", "LA;16B"):
+            import imagecodecs  # Pillow keeps only one byte of these
+
+            yield _without_alpha(imagecodecs.png_decode(data))
+        elif picture.format in ("JPEG", "MPO"):  # a camera's further frames are previews
+            yield _pixels(ImageOps.exif_transpose(picture))
+        else:
+            yield from map(_pixels, ImageSequence.Iterator(picture))
 
 
-def tiff_frames(source: Any) -> Iterator[np.ndarray]:
-    import tifffile
-
-    with tifffile.TiffFile(source) as tiff:
-        if tiff.pages.first.compression not in tifffile.TIFF.DECOMPRESSORS:
-            with Image.open(source) as image:  # Pillow brings the LZW and JPEG codecs
-                yield from map(_pixels, ImageSequence.Iterator(image))
-            return
-        for page in tiff.pages:
-            if getattr(page, "is_reduced", False):
-                continue
-            pixels, key = page.asarray(), page.keyframe
-            if key and key.photometric == tifffile.PHOTOMETRIC.PALETTE and not tiff.is_imagej:
-                pixels = (np.asarray(key.colormap).T[pixels] >> 8).astype(np.uint8)
-            elif "S" in page.axes:
-                pixels = np.moveaxis(pixels, page.axes.index("S"), -1)
-            yield without_alpha(pixels)
+def _without_alpha(pixels: np.ndarray) -> np.ndarray:
+    if pixels.ndim == 2:
+        return pixels
+    return pixels[..., :3] if pixels.shape[2] >= 3 else pixels[..., 0]
 
 
-def without_alpha(pixels: np.ndarray) -> np.ndarray:
-    if pixels.ndim == 3 and pixels.shape[2] <= 4:
-        return pixels[..., :3] if pixels.shape[2] >= 3 else pixels[..., 0]
-    return pixels
-
-
-def _pixels(image: Image.Image) -> np.ndarray:
-    if image.mode in ("1", "LA"):
-        image = image.convert("L")
-    elif image.mode not in ("L", "F", "RGB") and not image.mode.startswith("I"):
-        image = image.convert("RGBA")
-    return without_alpha(np.asarray(image))
+def _pixels(picture: Image.Image) -> np.ndarray:
+    if picture.mode in ("1", "LA"):
+        picture = picture.convert("L")
+    elif picture.mode not in ("L", "F", "RGB") and not picture.mode.startswith("I"):
+        picture = picture.convert("RGBA")
+    return _without_alpha(np.asarray(picture))
 
 
 def _netpbm(header: re.Match[bytes], body: bytes) -> np.ndarray:
@@ -70,13 +74,3 @@ def _netpbm(header: re.Match[bytes], body: bytes) -> np.ndarray:
     if kind < 5:
         return np.array(body.split(), int).astype(dtype).reshape(shape)
     return np.frombuffer(body, dtype, int(np.prod(shape))).reshape(shape)
-
-
-def _deep_png(data: bytes) -> np.ndarray:
-    """Pillow keeps one byte of 16-bit colour, so decode it once for each byte."""
-    halves = []
-    for order in "BL":
-        with Image.open(io.BytesIO(data)) as image:
-            image.tile = [tile._replace(args=f"{image.mode};16{order}") for tile in image.tile]
-            halves.append(_pixels(image).astype(np.uint16))
-    return halves[0] << 8 | halves[1]

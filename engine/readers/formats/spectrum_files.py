@@ -1,64 +1,52 @@
 """Text files of two columns, position and intensity, each of them one spectrum."""
 
-from collections import Counter
-from dataclasses import replace
+import re
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from ...base.errors import DataError, Progress
-from ...base.notes import Note
 from ...data.dataset import Dataset
 from ...data.options import ReadOptions
-from .. import explaining
-from ..arrays import monotonic
+from ..spectra import NoSpectrum, axis_kind, monotonic, spectra_from
 from .delimited import all_text, find_dialect, split
 
-
-def read_spectra(
-    files: list[Path], options: ReadOptions, progress: Progress
-) -> tuple[list[Path], Dataset | None]:
-    """The files that are spectra, and their dataset."""
-    spectra: dict[Path, np.ndarray] = {}
-    dialect = None
-    for index, file in enumerate(files):
-        progress("Reading spectra", index / len(files))
-        with explaining(file):
-            text = all_text(file, options)
-            # One instrument writes all the files alike, so look again only when that fails.
-            points = _points(text, *dialect) if dialect else None
-            if points is None and any(map(str.isdigit, text)):
-                dialect = find_dialect(text, options)
-                points = _points(text, *dialect)
-        if points is not None:
-            spectra[file] = points
-    if not spectra:
-        return [], None
-    usual = Counter(map(len, spectra.values())).most_common(1)[0][0]
-    first = next(file for file, points in spectra.items() if len(points) == usual)
-    axis = spectra[first][:, 0]
-    tolerance, worst, rows = 0.1 * np.abs(np.diff(axis)).min(), 0.0, []
-    for file, points in spectra.items():
-        if (points[0, 0] < points[-1, 0]) != (axis[0] < axis[-1]):
-            points = points[::-1]
-        if len(points) != usual or (off := np.abs(points[:, 0] - axis).max()) > tolerance:
-            raise DataError(
-                f"{file.name} has {_extent(points[:, 0])}, but {first.name} has {_extent(axis)}. "
-                "Export all the spectra on one axis, or remove that file."
-            )
-        worst = max(worst, off)
-        rows.append(points[:, 1])
-    note = Note(f"The files' axes differ by up to {worst:.3g}; that of {first.name} is used.")
-    return list(spectra), replace(
-        Dataset.from_array(np.array(rows)),
-        axis=axis,
-        variable_names=[f"{position:.10g}" for position in axis],
-        notes=(note,) if worst else (),
-    )
+LARGEST = 100e6  # bytes; a larger text file is something else
+LINES_FOR_DIALECT = 8
 
 
-def _extent(axis: np.ndarray) -> str:
-    return f"{len(axis):,} points from {axis[0]:g} to {axis[-1]:g}"
+def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
+    text = all_text(path, options) if path.stat().st_size < LARGEST else ""
+    points = None
+    if any(map(str.isdigit, text)):
+        points = _points(text, *_dialect(_outline(text), options))
+        if points is None:
+            points = _points(text, *find_dialect(text, options))
+    if points is None:
+        raise NoSpectrum("It is not a spectrum of two columns, position and intensity.")
+    heading = re.search(r"([^\n]*)\n\s*[-+]?[\d.]", text[:20_000])
+    words = heading[1] if heading and "=" not in heading[1] else ""
+    return spectra_from(points[:, 0], points[:, 1], axis_kind(words), _measure(words))
+
+
+def _outline(text: str) -> str:
+    """A few lines from the middle with every number alike, as they are in all of a folder."""
+    middle = text[len(text) // 2 :][:2000].split("\n")[1:-1][:LINES_FOR_DIALECT]
+    return "\n".join(sorted({re.sub(r"\d+", "11", line.replace("-", "")) for line in middle}) * 3)
+
+
+@lru_cache(16)
+def _dialect(outline: str, options: ReadOptions) -> tuple[str, str]:
+    try:
+        return find_dialect(outline or ",", options)
+    except DataError:
+        return ",", "."
+
+
+def _measure(heading: str) -> str:
+    found = re.search("absorbance|transmittance|reflectance", heading, re.I)
+    return found[0].capitalize() if found else ""
 
 
 def _points(text: str, separator: str, decimal: str) -> np.ndarray | None:

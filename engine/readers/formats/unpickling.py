@@ -13,6 +13,7 @@ from typing import IO, Any
 import numpy as np
 
 from ...base.errors import DataError
+from ..failures import decoding
 
 MOST_ITEMS = 200_000_000  # shared references can unfold into far more than the file holds
 
@@ -96,4 +97,5 @@ class _Unfolder:
 
 
 def unpickle(stream: IO[bytes]) -> Any:
-    return _Unfolder().plain(_Unpickler(stream, encoding="latin-1").load())
+    with decoding():
+        return _Unfolder().plain(_Unpickler(stream, encoding="latin-1").load())

@@ -1,0 +1,76 @@
+"""What Screeline knows of a file format before it loads the format's reader."""
+
+import importlib
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from ..base.errors import Progress
+from ..data.dataset import Dataset
+from ..data.options import ReadOptions
+
+if TYPE_CHECKING:
+    from .tables.grid import Sheet
+
+
+@dataclass(frozen=True)
+class Format:
+    """Its module, in `formats`, is imported on first need, and offers by what a file holds:
+
+    table     `open_sheet(path, options)`; layout and roles are then found as in any table
+    image     `read`, and `image(path)` for the pixels of one sample of a folder
+    spectra   `read`; in a folder, the spectra of all the files are put together
+    data      `read(path, options, progress)`
+
+    It may add `recognises(path)` where the signature is not enough, `files(path)` if it reads
+    more than the one, and `parts(path)` to name the arrays that a user can choose from.
+    """
+
+    module: str
+    holds: Literal["table", "image", "spectra", "data"]
+    signature: bytes = b"(?!)"  # a regular expression for the first bytes
+    suffixes: tuple[str, ...] = ()  # for files that the first bytes do not tell apart
+    leads_folder: str = "(?!)"  # a pattern for the name of a file that stands for its folder
+
+    @cached_property
+    def _reader(self) -> ModuleType:
+        return importlib.import_module(f".formats.{self.module}", __package__)
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[bytes]:
+        return re.compile(self.signature, re.DOTALL)
+
+    @property
+    def is_table(self) -> bool:
+        return self.holds == "table"
+
+    def matches(self, path: Path, start: bytes) -> bool:
+        return bool(self._pattern.match(start)) and self.confirms(path)
+
+    def confirms(self, path: Path) -> bool:
+        return not hasattr(self._reader, "recognises") or self._reader.recognises(path)
+
+    def files(self, path: Path) -> list[Path]:
+        """All that reading `path` opens, itself first."""
+        return self._reader.files(path) if hasattr(self._reader, "files") else [path]
+
+    def parts(self, path: Path) -> list[str]:
+        return self._reader.parts(path) if hasattr(self._reader, "parts") else []
+
+    def open_sheet(self, path: Path, options: ReadOptions) -> "Sheet":
+        return self._reader.open_sheet(path, options)
+
+    def image(self, path: Path) -> np.ndarray:
+        return self._reader.image(path)
+
+    def read(self, path: Path, options: ReadOptions, progress: Progress) -> Dataset:
+        if not self.is_table:
+            return self._reader.read(path, options, progress)
+        from .tables.table import read_table  # Polars is slow to import
+
+        return read_table(self.open_sheet(path, options), options, progress)
