@@ -5,13 +5,16 @@ import codecs
 import io
 import sys
 from collections.abc import Callable
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 from engine.base.errors import DataError
-from engine.data.options import DECIMALS, ROLES, SEPARATORS, STACKINGS
-from engine.prepare.settings import CHOICES
+from engine.data.options import DECIMALS, ROLES, RULES, SEPARATORS, STACKINGS, ReadOptions
+from engine.prepare.settings import CHOICES, Settings
+from engine.prepare.shorthand import DETAILS, SHORTHANDS
+from engine.prepare.steps import KINDS, step, usage
 from engine.version import __version__
 
 COMMANDS = """other commands:
@@ -39,10 +42,32 @@ def checked(
     return parse
 
 
+COUNT = checked(int, lambda n: n > 0, "a whole number above 0")
+WHOLE = checked(int, lambda n: n >= 0, "a whole number")
+SHARE = checked(float, lambda x: 0 < x <= 1, "a share above 0 and up to 1, such as 0.95")
+
+
 def run_parser() -> Parser:
-    count = checked(int, lambda n: n > 0, "a whole number above 0")
-    whole = checked(int, lambda n: n >= 0, "a whole number")
-    share = checked(float, lambda x: 0 < x <= 1, "a share above 0 and up to 1, such as 0.95")
+    steps = "\n".join(f"  {usage(kind)}\n      {kind.__doc__}" for kind in KINDS)
+    parser = Parser(
+        prog="screeline run",
+        description="Read, fit and write, without a window.",
+        epilog=f"steps (every parameter that has a default may be left out):\n{steps}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("input", type=Path, help="a data file, a folder or a .screeline project")
+    add("--out", type=Path, required=True, metavar="DIR", help="where to write")
+    add("--overwrite", action="store_true", help="replace files that are there")
+    add("--recipe", type=Path, metavar="FILE", help="use this project's settings")
+    add("--source", type=Path, metavar="FILE", help="where a project's large data file is now")
+    add_reading_options(parser)
+    add_fitting_options(parser)
+    add_output_options(parser)
+    return parser
+
+
+def add_reading_options(parser: Parser) -> None:
     size = checked(
         lambda text: () if text == "none" else tuple(map(int, text.lower().split("x"))),
         lambda sides: len(sides) in (0, 2) and min(sides, default=1) > 0,
@@ -63,17 +88,17 @@ def run_parser() -> Parser:
         lambda mark: mark in DECIMALS.values(),
         "point or comma",
     )
-
-    encoding = checked(str, codecs.lookup, "an encoding")
-
-    parser = Parser(prog="screeline run", description="Read, fit and write, without a window.")
-    parser.add_argument("input", type=Path, help="a data file, a folder or a .screeline project")
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
-    parser.add_argument("--overwrite", action="store_true", help="replace files that are there")
-    parser.add_argument("--recipe", type=Path, metavar="FILE", help="use this project's settings")
-    parser.add_argument(
-        "--source", type=Path, metavar="FILE", help="where a project's large data file is now"
+    codes = checked(
+        lambda text: () if text == "none" else tuple(map(float, text.split(","))),
+        lambda _: True,
+        "a list of numbers, such as -999,-99",
     )
+    rule = checked(
+        lambda text: (text.partition("=")[0], {"on": True, "off": False}[text.partition("=")[2]]),
+        lambda r: r[0] in RULES,
+        f"RULE=on or RULE=off, with one of {', '.join(RULES)}",
+    )
+    encoding = checked(str, codecs.lookup, "an encoding")
 
     add = parser.add_argument_group("reading (worked out from the file unless given)").add_argument
     add("--label", metavar="NAME", help="the column that holds the classes")
@@ -81,7 +106,7 @@ def run_parser() -> Parser:
     add("--separator", type=separator, help=f"{', '.join(SEPARATORS)} or one character")
     add("--decimal", type=decimal, help="point or comma")
     add("--encoding", type=encoding, help="such as utf-8 or cp1252")
-    add("--header-row", type=whole, metavar="N", help="counted from 1; 0 for no header")
+    add("--header-row", type=WHOLE, metavar="N", help="counted from 1; 0 for no header")
     add("--sheet", "--array", dest="part", metavar="NAME", help="the sheet or array to open")
     add(
         "--role",
@@ -91,60 +116,114 @@ def run_parser() -> Parser:
         metavar="COLUMNS=ROLE",
         help="such as 'Age=annotation', '3-7=ignored' or 'LFQ*=variable'",
     )
+    add(
+        "--long",
+        nargs="+",
+        metavar="COLUMN",
+        help="of a long table: the sample's columns, the variable's and the value's; or 'none'",
+    )
+    add(
+        "--missing-codes",
+        type=codes,
+        metavar="CODES",
+        help="numbers that stand for a gap, as in --missing-codes=-999,-99; or 'none'",
+    )
+    add(
+        "--rule",
+        dest="rules",
+        type=rule,
+        action="append",
+        metavar="RULE=on|off",
+        help=f"overrule a guess: {', '.join(RULES)}",
+    )
     add("--sample-sheet", metavar="FILE", help="a table of annotations, joined by name")
     add("--image-shape", type=size, metavar="HxW", help="rows are images of this size; or 'none'")
     add("--stacking", choices=STACKINGS, help="how a three-dimensional array is laid out")
     add("--resize", type=size, metavar="HxW", help="bring every image to this size")
     add("--grey", action="store_true", default=None, help="make colour images grey")
 
-    group = parser.add_argument_group("fitting")
+
+def add_fitting_options(parser: Parser) -> None:
+    group = parser.add_argument_group(
+        "fitting", "Choosing a scale or any step turns the automatic preset off."
+    )
     add = group.add_argument
     for name, choices in CHOICES.items():
-        add(f"--{name}", choices=choices, help=f"default: {next(iter(choices))}")
+        add(f"--{name}", choices=choices, help="default: auto")
+    add(
+        "--step",
+        dest="steps",
+        type=step,
+        action="append",
+        metavar="NAME[:KEY=VALUE,...]",
+        help="a preparation step, from the list below; repeat it for more, in order",
+    )
+    for name, steps in SHORTHANDS.items():
+        add(f"--{name}", choices=steps, help="short for a step")
     add("--log-offset", type=float, metavar="X", help="added before the logarithm")
-    add("--window", type=count, metavar="N", help="points in the filter's window (default: 11)")
-    add("--degree", type=whole, metavar="N", help="of the filter's polynomial (default: 2)")
+    add("--window", type=COUNT, metavar="N", help="points in the filter's window (default: 11)")
+    add("--degree", type=WHOLE, metavar="N", help="of the filter's polynomial (default: 2)")
     add("--exclude", action="append", default=[], metavar="NAME", help="a variable or a sample")
-    add("--max-components", type=count, metavar="N", help="compute no more than this")
+    add("--max-components", type=COUNT, metavar="N", help="compute no more than this")
     add = group.add_mutually_exclusive_group().add_argument
-    add("--components", type=count, metavar="K", help="keep this many")
-    add("--variance", type=share, metavar="SHARE", help="keep this share (default: 0.95)")
+    add("--components", type=COUNT, metavar="K", help="keep this many")
+    add("--variance", type=SHARE, metavar="SHARE", help="keep this share (default: 0.95)")
+
+
+def add_output_options(parser: Parser) -> None:
+    from engine.output.tables import TABLES
 
     add = parser.add_argument_group("further output").add_argument
-    for flag, what in {
-        "outliers": "outliers.csv",
-        "accuracy": "accuracy.csv",
-        "completed": "completed.csv: the data with missing cells filled in",
-        "rebuilt": "rebuilt.csv: the data from the kept components",
-        "whitened-scores": "whitened_scores.csv",
-        "means-and-scales": "means_and_scales.csv",
-        "variables": "variables.csv: correlations, cos² and contributions",
-        "rules-of-thumb": "rules_of_thumb.csv: how many components each rule would keep",
-        "associations": "associations.csv: which annotation each component follows",
-        "npz": "results.npz",
-        "images": "the eigenvector images and the first ten samples rebuilt",
-        "report": "report.html and report.pdf",
-    }.items():
-        add(f"--{flag}", action="store_true", help=f"write {what}")
+    for name, kind in TABLES.items():
+        if kind.has_flag:
+            add(
+                f"--{name.replace('_', '-')}",
+                dest="further_tables",
+                action="append_const",
+                const=name,
+                help=f"write {name}.csv: {kind.title}",
+            )
+    add("--npz", action="store_true", help="write results.npz")
+    add(
+        "--images", action="store_true", help="write the eigenvector images and ten samples rebuilt"
+    )
+    add("--report", action="store_true", help="write report.html and report.pdf")
     add("--test", type=Path, metavar="FILE", help="the test set for --accuracy")
     add("--project-new", type=Path, metavar="FILE", help="put these samples through the model")
     add("--tables", choices=("csv", "csv-semicolon", "xlsx"), default="csv")
     add("--figures", choices=("png", "svg", "pdf", "tiff"), help="write the figures")
     add("--save", type=Path, metavar="FILE.screeline", help="save the project")
-    return parser
 
 
 def run(arguments: list[str]) -> int:
     from engine import batch
 
-    request, draw = run_parser().parse_args(arguments), None
-    if request.figures or request.report:
+    asked, draw = run_parser().parse_args(arguments), None
+    given = {
+        k: tuple(v) if isinstance(v, list) else v for k, v in vars(asked).items() if v is not None
+    }
+    if given.get("long") == ("none",):
+        given["long"] = ()
+
+    def among(kind: Any, *more: str) -> dict[str, Any]:
+        names = (*(field.name for field in fields(kind)), *more)
+        return {name: given[name] for name in names if name in given}
+
+    request = batch.Request(
+        **among(batch.Request),
+        reading=among(ReadOptions),
+        fitting=among(Settings, *SHORTHANDS, *DETAILS),
+    )
+    if asked.figures or asked.report:
         from gui.app.startup import application
 
         application(headless=True)
         from gui.commands.publishing import draw_for_batch
 
-        draw = partial(draw_for_batch, request=request)
+        with_accuracy = "accuracy" in request.further_tables or bool(request.test)
+        draw = partial(
+            draw_for_batch, figures=asked.figures, report=asked.report, with_accuracy=with_accuracy
+        )
     print(batch.run(request, draw))
     return 0
 

@@ -2,9 +2,8 @@
 
 import json
 import math
-from argparse import Namespace
-from collections.abc import Callable
-from dataclasses import fields, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,30 +15,43 @@ from .data.options import ReadOptions
 from .fit.solvers import ITERATION_PAYS
 from .output.arrays import write_arrays, write_images
 from .output.export import write_tables
-from .prepare.settings import Settings
+from .output.summary import summary
+from .output.tables import NOTES, TABLES
+from .prepare.settings import Settings, only_preset, spelled_out
+from .prepare.shorthand import DETAILS, SHORTHANDS
 from .project.editing import with_companion
-from .project.file import SUFFIX, open_project, read_recipe, save_project
+from .project.file import is_project, open_project, read_recipe, save_project
 from .project.project import Analysis, Project
 from .project.view import View
 from .readers import read
-from .version import __version__
 
-# Writes figures and the report into a folder. Drawing needs Qt, so the caller supplies it.
-Draw = Callable[[Analysis, Path], None]
-OPTIONAL_TABLES = (
-    "outliers",
-    "accuracy",
-    "completed",
-    "rebuilt",
-    "whitened_scores",
-    "means_and_scales",
-    "variables",
-    "rules_of_thumb",
-    "associations",
-)
+# Writes figures and the report into a folder, and returns warnings. Drawing needs Qt, so the
+# caller supplies it.
+Draw = Callable[[Analysis, Path], list[str]]
 
 
-def run(request: Namespace, draw: Draw | None = None) -> str:
+@dataclass(frozen=True)
+class Request:
+    input: Path
+    out: Path
+    overwrite: bool = False
+    recipe: Path | None = None
+    source: Path | None = None  # where a project's large data file is now
+    reading: Mapping[str, Any] = field(default_factory=dict)  # changes to the ReadOptions
+    fitting: Mapping[str, Any] = field(default_factory=dict)  # changes to the Settings
+    exclude: tuple[str, ...] = ()
+    components: int | None = None
+    variance: float | None = None
+    further_tables: tuple[str, ...] = ()
+    tables: str = "csv"
+    npz: bool = False
+    images: bool = False
+    test: Path | None = None
+    project_new: Path | None = None
+    save: Path | None = None
+
+
+def run(request: Request, draw: Draw | None = None) -> str:
     """Returns a short account for the terminal."""
     try:
         check_targets([request.out / "summary.json"], [request.input], request.overwrite)
@@ -52,32 +64,28 @@ def run(request: Namespace, draw: Draw | None = None) -> str:
         f"{counted(len(result.rows), 'sample')} × {counted(len(result.columns), 'variable')}; "
         f"{counted(k, 'component')} kept, with {result.cumulative[k - 1]:.1%} of the variance."
     )
-    return "\n".join([headline, *(f"  {text}" for text in analysis.notes + warnings)])
+    questions = [question.text for question in analysis.questions]
+    said = [text for text in analysis.notes if text not in questions] + warnings
+    return "\n".join(
+        [headline, *(f"  {text}" for text in said), *(f"Doubt: {q}" for q in questions)]
+    )
 
 
-def _given(request: Namespace, kind: Any) -> dict[str, Any]:
-    """The options on the command line that are fields of this value."""
-    asked = {field.name: getattr(request, field.name, None) for field in fields(kind)}
-    return {
-        name: tuple(v) if isinstance(v, list) else v for name, v in asked.items() if v is not None
-    }
-
-
-def _analysed(request: Namespace) -> Analysis:
+def _analysed(request: Request) -> Analysis:
     saved = None
-    if request.input.suffix.lower() != SUFFIX:
+    if not is_project(request.input):
         project = _read(request)
-    elif request.recipe or _given(request, ReadOptions):
+    elif request.recipe or request.reading:
         raise DataError(
             "A project has its data already, so a recipe or import options do not apply."
         )
     else:
         saved = open_project(request.input, source=request.source)
         project = saved.project
-    project = _as_asked(project, request)
+    project = _as_asked(project, request, saved.result.preset if saved else None)
     analysis = Analysis.of(project, result=saved.result if saved else None)
     as_saved = saved and (project.settings, project.view) == (saved.project.settings, saved.view)
-    if not as_saved and not request.max_components:
+    if not as_saved and not request.fitting.get("max_components"):
         analysis = _with_enough_components(analysis)
     if (request.components or 0) > min(analysis.result.prepared.shape):
         raise DataError(
@@ -87,15 +95,16 @@ def _analysed(request: Namespace) -> Analysis:
     return analysis
 
 
-def _read(request: Namespace) -> Project:
+def _read(request: Request) -> Project:
     recipe = read_recipe(request.recipe) if request.recipe else None
     options, settings, view, excluded = recipe or (ReadOptions(), Settings(), View(), [])
-    dataset = read(request.input, replace(options, **_given(request, ReadOptions)))
+    dataset = read(request.input, replace(options, **request.reading))
     return Project(dataset, _excluding(settings, dataset, excluded), view)
 
 
-def _as_asked(project: Project, request: Namespace) -> Project:
-    settings, view = replace(project.settings, **_given(request, Settings)), project.view
+def _as_asked(project: Project, request: Request, preset: str | None) -> Project:
+    """`preset` is the one that a saved project was fitted with."""
+    settings, view = _changed(project.settings, request.fitting, preset), project.view
     settings = _excluding(settings, project.dataset, request.exclude)
     if request.components or request.variance:
         view = replace(view, k=request.components, share=request.variance or view.share)
@@ -107,6 +116,21 @@ def _as_asked(project: Project, request: Namespace) -> Project:
     for part, path in (("new", request.project_new), ("test", request.test)):
         project = with_companion(project, part, path, quietly) if path else project
     return project
+
+
+def _changed(settings: Settings, changes: Mapping[str, Any], preset: str | None) -> Settings:
+    """Who chooses a scale or a step gets no automatic preset, but a project keeps its own."""
+    if "prepare" in changes:
+        settings = replace(settings, **only_preset(changes["prepare"]))
+    elif changes.keys() & {"scale", "steps", *SHORTHANDS}:
+        settings = replace(settings, prepare=preset or settings.prepare or "none")
+    short = {name: changes[name] for name in SHORTHANDS | DETAILS if name in changes}
+    if short and settings.preset not in ("auto", "none"):
+        settings = spelled_out(settings)  # so that they can change the preset's own steps
+    settings = replace(
+        settings, **{k: v for k, v in changes.items() if k not in ("steps", "prepare")}
+    )
+    return replace(settings, steps=settings.steps + changes.get("steps", ()))
 
 
 def _with_enough_components(analysis: Analysis) -> Analysis:
@@ -126,7 +150,7 @@ def _with_enough_components(analysis: Analysis) -> Analysis:
     return _with_enough_components(more) if more.result.count > result.count else more
 
 
-def _excluding(settings: Settings, dataset: Dataset, names: list[str]) -> Settings:
+def _excluding(settings: Settings, dataset: Dataset, names: Sequence[str]) -> Settings:
     variables, samples = set(settings.excluded_variables), set(settings.excluded_samples)
     for name in names:
         if (index := find_name(name, dataset.variable_names)) is not None:
@@ -157,63 +181,48 @@ def _set_aside(dataset: Dataset, name: str) -> bool:
     return any(name == column for r in remedies for column, _ in r.reread.get("roles", ()))
 
 
-def _write(analysis: Analysis, request: Namespace, draw: Draw | None) -> list[str]:
-    names = ["variance", "scores", "loadings"]
-    names += [
+def _table_names(analysis: Analysis, request: Request) -> list[str]:
+    asked = {*request.further_tables, *(["accuracy"] if request.test else [])}
+    if request.tables == "xlsx":
+        asked.add(NOTES.name)
+    return [
         name
-        for name in OPTIONAL_TABLES
-        if getattr(request, name) or (name == "accuracy" and request.test)
+        for name, kind in TABLES.items()
+        if name in asked
+        or ((kind.standard or kind.written_with in asked) and kind.applies(analysis))
     ]
-    if analysis.new:
-        names += ["new_scores"] + ["new_outliers"] * request.outliers
+
+
+def _write(analysis: Analysis, request: Request, draw: Draw | None) -> list[str]:
     if request.images and not analysis.dataset.image_shape:
         raise DataError("--images needs samples that are images.")
-    inputs = analysis.project.inputs + [path for path in (request.input, request.recipe) if path]
+    inputs = [*analysis.project.inputs, *filter(None, (request.input, request.recipe))]
     if request.save:
         check_targets([request.save], inputs, request.overwrite)
     with staging(request.out, inputs, request.overwrite) as stage:
-        workbook = request.tables == "xlsx"
-        warnings = write_tables(
-            analysis,
-            names + ["notes"] * workbook,
-            request.tables,
-            stage / "results.xlsx" if workbook else stage,
-            quietly,
-        )
+        target = stage / "results.xlsx" if request.tables == "xlsx" else stage
+        names = _table_names(analysis, request)
+        warnings = write_tables(analysis, names, request.tables, target, quietly)
         if (analysis.view.k or 0) > analysis.k:
             warnings.append(
                 f"Only {counted(analysis.k, 'component')} could be kept; there are no more."
             )
-        text = json.dumps(summary(analysis, warnings), indent=2)
-        (stage / "summary.json").write_text(text, encoding="utf-8")
         if request.npz:
-            write_arrays(analysis, stage / "results.npz", quietly)
+            warnings += write_arrays(analysis, stage / "results.npz", quietly)
         if request.images:
             write_images(analysis, stage, analysis.result.rows[:10], quietly)
         if draw:
-            draw(analysis, stage)
+            warnings += draw(analysis, stage)
+        text = json.dumps(summary(analysis, warnings), indent=2)
+        (stage / "summary.json").write_text(text, encoding="utf-8")
         if request.save:
-            check_targets(
-                [request.out / path.name for path in stage.iterdir()], inputs, request.overwrite
-            )
+            outputs = [request.out / path.name for path in stage.iterdir()]
+            check_targets(outputs, inputs, request.overwrite)
+            if str(request.save.resolve()).casefold() in (
+                str(o.resolve()).casefold() for o in outputs
+            ):
+                raise DataError(
+                    f"{request.save.name} is one of the results. Give --save another name."
+                )
             warnings += filter(None, [save_project(analysis, request.save)])
     return warnings
-
-
-def summary(analysis: Analysis, warnings: list[str]) -> dict[str, Any]:
-    result, dataset = analysis.result, analysis.dataset
-    return {
-        "samples": len(result.rows),
-        "variables": len(result.columns),
-        "image_shape": dataset.image_shape,
-        "label": dataset.label,
-        "missing": result.missing,
-        "scale": result.scale,
-        "total_variance": result.total_variance,
-        "eigenvalues": result.eigenvalues.tolist(),
-        "ratios": result.ratios.tolist(),
-        "components": analysis.k,
-        "notes": analysis.notes + warnings,
-        "doubts": [note.text for note in analysis.questions],
-        "version": __version__,
-    }

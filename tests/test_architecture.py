@@ -52,7 +52,9 @@ def test_figures_need_no_qt():
 
 
 def test_panels_do_not_import_each_other():
-    found = offenders("gui/panels", r"gui\.panels\.(?!panel\b|figure_panel|hint|linked_table)")
+    found = offenders(
+        "gui/panels", r"gui\.panels\.(?!panel\b|figure_panel|option_controls|hint|linked_table)"
+    )
     assert {name for name, _ in found} == {"__init__.py"}
 
 

@@ -1,20 +1,25 @@
 """Fitting: choose the cells, prepare them, decompose, and say what was done."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from ..base.blocks import Matrix, subset
 from ..base.errors import DataError, Progress, quietly
 from ..base.notes import Note, Remedy
 from ..base.phrases import counted
 from ..data.dataset import Dataset, named
 from ..prepare.gaps import Usable, usable_part
-from ..prepare.preparation import LOG_BASES, Preparation, learn_preparation
-from ..prepare.scaling import chosen_scale, learn_scaling
-from ..prepare.settings import FILTERS, Settings
-from .model import Model
+from ..prepare.plan import settled
+from ..prepare.preparation import learn_preparation, steps_for
+from ..prepare.presets import PRESETS
+from ..prepare.ranges import stretches_in_words
+from ..prepare.scaling import learn_scaling
+from ..prepare.settings import Settings, only_preset
+from ..prepare.step import Unsuited
 from .result import Result
 from .solvers import NotFinite, decompose
 
+MOST_IN_METHODS = 30
 DOMINANT_SHARE = 0.9
 SCALE_NOTES = {
     "none": "Each variable was centred on its mean, without scaling.",
@@ -28,15 +33,46 @@ SCALE_NOTES = {
 def analyse(
     dataset: Dataset, settings: Settings | None = None, progress: Progress = quietly
 ) -> Result:
-    settings = settings or Settings()
+    asked = settings or Settings()
+    used, preset, notes = settled(dataset, asked)
+    try:
+        result = _fit_usable(dataset, used, progress)
+    except Unsuited as error:
+        steps = tuple(error.instead if step == error.step else step for step in used.steps)
+        changes = {"prepare": "none", "steps": steps}
+        raise DataError(str(error), Remedy(error.title, refit=changes)) from None
+    except DataError:
+        if asked.preset != "auto" or preset == "none":
+            raise
+        # A guess must never be the reason that a file does not open.
+        return _without_preset(dataset, asked, preset, progress)
+    result = replace(result, settings=asked, preset=preset)
+    return replace(result, fit_notes=(*notes, *result.fit_notes, *_model_notes(result)))
+
+
+def _without_preset(dataset: Dataset, asked: Settings, preset: str, progress: Progress) -> Result:
+    result = analyse(dataset, replace(asked, prepare="none"), progress)
+    title = PRESETS[preset].title
+    note = Note(
+        f"These data look like “{title}”, but cannot be prepared so. Use them as they are?",
+        "question",
+        (
+            Remedy("Yes", refit=only_preset("none")),
+            Remedy("Show why not", refit=only_preset(preset)),
+        ),
+    )
+    return replace(result, settings=asked, fit_notes=(note, *result.fit_notes))
+
+
+def _fit_usable(dataset: Dataset, settings: Settings, progress: Progress) -> Result:
     n, p = dataset.values.shape
     rows, columns = _all_but(n, settings.excluded_samples), _all_but(p, settings.excluded_variables)
-    if not settings.reshapes_values:
+    if not steps_for(dataset, settings) and settings.missing != "low":
         try:
             return _fit(dataset, settings, Usable(rows, columns), progress)
         except NotFinite:
             pass  # most data have no gaps, so they are only looked for now
-    usable = usable_part(dataset, rows, columns, settings.missing == "drop", progress)
+    usable = usable_part(dataset, rows, columns, settings.missing, progress)
     try:
         return _fit(dataset, settings, usable, progress)
     except NotFinite:
@@ -44,7 +80,8 @@ def analyse(
 
 
 def _all_but(count: int, excluded: tuple[int, ...]) -> np.ndarray:
-    return np.delete(np.arange(count), excluded) if excluded else np.arange(count)
+    """Added variables are numbered beyond `count`, and left out by the step that adds them."""
+    return np.delete(np.arange(count), [index for index in excluded if index < count])
 
 
 def _fit(dataset: Dataset, settings: Settings, usable: Usable, progress: Progress) -> Result:
@@ -55,92 +92,59 @@ def _fit(dataset: Dataset, settings: Settings, usable: Usable, progress: Progres
             f"{counted(len(rows), 'sample')} and {counted(len(columns), 'variable')} can be used."
             + "".join(f" {note.text}" for note in usable.notes)
         )
-    x = subset(dataset.values, rows, columns)
-    preparation = learn_preparation(
-        dataset, settings, x, (rows, columns), usable.to_fill > 0, progress
-    )
-    prepared = preparation.apply_to_all(x, progress)
-    scaling = learn_scaling(chosen_scale(dataset, settings), prepared, progress)
+    preparation, prepared = learn_preparation(dataset, settings, usable, progress)
+    added = int((preparation.variables.columns >= dataset.values.shape[1]).sum())
+    scaling = learn_scaling(settings.scale, prepared, progress, added)
     model = decompose(prepared, scaling, settings.max_components, progress)
-    notes = (
-        *_exclusion_notes(dataset, settings),
-        *usable.notes,
-        *map(Note, _sentences(preparation, usable.to_fill)),
-        Note(SCALE_NOTES[scaling.name].format(full=scaling.fixed[0])),
-        *_skew_note(dataset, settings, x),
-        *_model_notes(dataset, columns, model, scaling.name),
-    )
-    return Result(
-        dataset, settings, rows, columns, preparation, prepared, model, scaling.name,
-        usable.missing, usable.to_fill, notes,
+    result = Result(
+        dataset, settings, settings, rows, preparation, prepared, model,
+        missing=usable.missing, filled=usable.to_fill, censored=usable.censored,
     )  # fmt: skip
-
-
-def _exclusion_notes(dataset: Dataset, settings: Settings) -> list[Note]:
-    kinds = (
-        ("sample", "excluded_samples", dataset.sample_names),
-        ("variable", "excluded_variables", dataset.variable_names),
+    notes = (
+        *_exclusion_notes(result),
+        *usable.notes,
+        *(Note(text, method=text) for text in preparation_steps(result)),
+        Note(text := SCALE_NOTES[scaling.name].format(full=scaling.fixed[0]), method=text),
     )
+    return replace(result, fit_notes=notes)
+
+
+def _exclusion_notes(result: Result) -> list[Note]:
+    dataset, settings = result.dataset, result.settings
+
+    def variables(most: int) -> str:
+        chosen = [i for i in settings.excluded_variables if i < len(result.variable_names)]
+        if dataset.axis is None:
+            return named(result.variable_names, chosen, most)
+        return stretches_in_words(dataset, chosen, most)
+
+    def samples(most: int) -> str:
+        return named(dataset.sample_names, settings.excluded_samples, most)
+
+    kinds = (("sample", "excluded_samples", samples), ("variable", "excluded_variables", variables))
     return [
         Note(
-            f"{counted(len(indices), noun)} excluded: {named(names, indices)}.",
+            f"{counted(len(indices), noun)} excluded: {in_words(8)}.",
             remedies=(Remedy("Put back", refit={setting: ()}),),
+            method=f"We excluded {counted(len(indices), noun)} ({in_words(MOST_IN_METHODS)}).",
         )
-        for noun, setting, names in kinds
+        for noun, setting, in_words in kinds
         if (indices := getattr(settings, setting))
     ]
 
 
 def preparation_steps(result: Result) -> list[str]:
     """A sentence for each thing that was done to the values before centring."""
-    return _sentences(result.preparation, result.filled)
+    filling, learned = result.preparation.filling, result.preparation.learned
+    said = filling.describe(result.filled, result.censored) if filling else []
+    return said + [each.sentence() for each in learned]
 
 
-def _sentences(preparation: Preparation, filled: int) -> list[str]:
-    settings, texts = preparation.settings, []
-    if preparation.filler:
-        how = "with each variable's mean"
-        if rank := preparation.filler.rank:
-            how = f"by regularised iterative PCA ({counted(rank, 'component')}, cross-validated)"
-        texts.append(
-            f"{counted(filled, 'missing cell was', 'missing cells were')} filled in {how}."
-        )
-    if settings.normalise in ("total", "median"):
-        texts.append(
-            f"Each sample was scaled to a {settings.normalise} of {preparation.level:.6g}."
-        )
-    if settings.transform in LOG_BASES:
-        added = f" after adding {preparation.offset:g}" if preparation.offset else ""
-        texts.append(f"Logarithms to base {LOG_BASES[settings.transform]:g} were taken{added}.")
-    elif settings.transform == "sqrt":
-        texts.append("Square roots were taken.")
-    if settings.normalise == "snv":
-        texts.append("Each sample was centred and divided by its own standard deviation (SNV).")
-    if settings.filter != "none":
-        kind = "smoothing" if settings.filter == "smooth" else FILTERS[settings.filter].lower()
-        texts.append(
-            f"A Savitzky–Golay {kind} filter was applied ({settings.window} points, degree "
-            f"{settings.degree})."
-        )
-    return texts
-
-
-def _skew_note(dataset: Dataset, settings: Settings, x: Matrix) -> list[Note]:
-    """Counts and intensities of many genes or peaks are usually analysed as logarithms."""
-    if dataset.kind != "table" or settings.transform != "none" or x.shape[1] < 100:
-        return []
-    values = x[:4].ravel()
-    positive = values[values > 0]
-    if (values < 0).any() or not len(positive) or positive.max() < 30 * np.median(positive):
-        return []
-    text = "The values span orders of magnitude, as counts and intensities do."
-    return [Note(text, remedies=(Remedy("Take logarithms", refit={"transform": "log2"}),))]
-
-
-def _model_notes(dataset: Dataset, columns: np.ndarray, model: Model, scale: str) -> list[Note]:
+def _model_notes(result: Result) -> list[Note]:
+    dataset, columns, model, scale = result.dataset, result.columns, result.model, result.scale
     notes = []
     if len(constant := columns[model.weights == 0]):
-        names = "" if dataset.image_shape else f": {named(dataset.variable_names, constant)}"
+        names = "" if dataset.image_shape else f": {named(result.variable_names, constant)}"
         notes.append(
             Note(f"{counted(len(constant), 'constant variable')} with zero loadings{names}.")
         )
@@ -156,12 +160,17 @@ def _model_notes(dataset: Dataset, columns: np.ndarray, model: Model, scale: str
         )
     shares = np.square(model.components[0])
     if len(columns) - len(constant) > 2 and shares.max() > DOMINANT_SHARE and scale != "standard":
-        name = dataset.variable_names[columns[shares.argmax()]]
+        name = result.variable_names[columns[shares.argmax()]]
         notes.append(
             Note(
                 f"{name} alone makes up {shares.max():.1%} of PC1, as it has the largest numbers.",
                 "warning",
-                (Remedy("Standardise", refit={"scale": "standard"}),),
+                (
+                    Remedy(
+                        "Standardise",
+                        refit={"scale": "standard", "prepare": result.settings.preset},
+                    ),
+                ),
             )
         )
     return notes

@@ -4,14 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..base.blocks import spans, stacked, subset
+from ..base.blocks import spans, stacked
 from ..base.errors import DataError, Progress, quietly
 from ..base.memo import Memo
 from ..base.notes import Note
 from ..base.phrases import counted, listed, loosely
-from ..data.dataset import Dataset, Numbered, named
-from ..prepare.gaps import count_gaps
+from ..data.dataset import Censored, Dataset, Numbered, named
+from ..prepare.censoring import with_zeros_censored
+from ..prepare.filling import Estimated
+from ..prepare.gaps import count_gaps, unknown_by_row
+from ..prepare.preparation import Preparation, learn_filling
+from ..prepare.stage import Samples, Stage
 from .result import Result
+
+WHITES = {"uint8": 255, "uint16": 65535}
 
 
 def project(result: Result, new: Dataset, progress: Progress = quietly) -> Result:
@@ -22,24 +28,33 @@ def project(result: Result, new: Dataset, progress: Progress = quietly) -> Resul
 
 def project_rows(result: Result, dataset: Dataset, rows: np.ndarray, progress: Progress) -> Result:
     """As `project`, for some rows of a dataset that has the model's variables in their order."""
-    gaps, _ = count_gaps(dataset, rows, result.columns, progress)
-    sparse = 2 * gaps > len(result.columns)
+    preparation, low, notes = result.preparation, result.used.missing == "low", []
+    inputs = preparation.inputs
+    if not low and any(learned.refuses_zeros for learned in preparation.learned):
+        dataset, zeros = with_zeros_censored(dataset, rows, inputs)
+        if zeros:
+            text = f"{counted(zeros, 'zero')} taken to be below the model's smallest value"
+            notes.append(Note(f"{text}, as zero has no logarithm."))
+    gaps, _ = count_gaps(dataset, rows, inputs, progress, zeros=low)
+    unknown = unknown_by_row(dataset, rows, inputs, gaps)
+    sparse = unknown > (len(inputs) - 1 if low else len(inputs) // 2)
     if sparse.all():
         raise DataError("Every new sample lacks more than half of the model's variables.")
-    notes, preparation = [], result.preparation
     if sparse.any():
         names = named(dataset.sample_names, rows[sparse], 20)
         notes.append(Note(f"Left out as more than half missing: {names}.", "warning"))
-    if filled := int(gaps[~sparse].sum()):
+    rows, filled = rows[~sparse], int(gaps[~sparse].sum())
+    censored = filled - int(unknown[~sparse].sum())
+    if filled:
         notes.append(Note(f"{counted(filled, 'cell')} estimated from the model's own samples."))
-        if not preparation.filler:
-            standardise = result.scale not in ("none", "pixel")
-            preparation = preparation.with_filler(result.values, standardise, progress)
-    rows = rows[~sparse]
+        preparation = _able_to_fill(result, censored > 0, progress)
+    caveats = (learned.caveat(Samples(dataset, rows)) for learned in preparation.learned)
+    notes += [Note(text, "warning") for text in caveats if text]
     with np.errstate(divide="ignore", invalid="ignore"):
-        prepared = preparation.apply_to_all(subset(dataset.values, rows, result.columns), progress)
-    if result.settings.reshapes_values and not np.isfinite(prepared[:]).all():
-        raise DataError("A new sample has a total or median of zero, so it cannot be normalised.")
+        prepared = preparation.apply_to_all(dataset, rows, progress)
+    if result.has_steps and (spoilt := ~np.isfinite(prepared[:]).all(axis=1)).any():
+        names = named(dataset.sample_names, rows[spoilt], 4)
+        raise DataError(f"{names} cannot be normalised, for having a size of zero.")
     return replace(
         result,
         dataset=dataset,
@@ -48,10 +63,20 @@ def project_rows(result: Result, dataset: Dataset, rows: np.ndarray, progress: P
         prepared=prepared,
         missing=int(gaps.sum()),
         filled=filled,
+        censored=censored,
         fitted=False,
         fit_notes=tuple(notes),
         remember=Memo(),
     )
+
+
+def _able_to_fill(result: Result, censored: bool, progress: Progress) -> Preparation:
+    """The model's own samples may have had no gaps, or no censored ones."""
+    preparation, filling = result.preparation, result.preparation.filling
+    if filling and not (censored and isinstance(filling, Estimated) and not filling.limits):
+        return preparation
+    stage = Stage.of(result.dataset, result.rows, preparation.inputs, progress)
+    return replace(preparation, filling=learn_filling(stage, result.used, censored))
 
 
 def _aligned(result: Result, new: Dataset, progress: Progress) -> Dataset:
@@ -60,27 +85,36 @@ def _aligned(result: Result, new: Dataset, progress: Progress) -> Dataset:
         raise DataError(
             f"The new images are {new.image_shape}; the model's are {known.image_shape}."
         )
-    count, notes = known.values.shape[1], list[Note]()
-    if isinstance(known.variable_names, Numbered) or isinstance(new.variable_names, Numbered):
-        if new.values.shape[1] != count:
-            raise DataError(
-                f"The new samples have {counted(new.values.shape[1], 'variable')} and the model "
-                f"has {count:,}. Without names on both sides, the numbers have to agree."
-            )
-        values = new.values
-    else:
-        values, notes = _by_name(result, new, progress)
+    count = known.values.shape[1]
+    new = _at_depth_of(known, new, progress)
+    if not isinstance(known.variable_names, Numbered) and not isinstance(
+        new.variable_names, Numbered
+    ):
+        new = _by_name(result, new, progress)
+    elif new.values.shape[1] != count:
+        raise DataError(
+            f"The new samples have {counted(new.values.shape[1], 'variable')} and the model "
+            f"has {count:,}. Without names on both sides, the numbers have to agree."
+        )
     return replace(
-        new,
-        values=values,
-        variable_names=known.variable_names,
-        image_shape=known.image_shape,
-        axis=known.axis,
-        notes=tuple(notes),
+        new, variable_names=known.variable_names, image_shape=known.image_shape, axis=known.axis
     )
 
 
-def _by_name(result: Result, new: Dataset, progress: Progress) -> tuple[np.ndarray, list[Note]]:
+def _at_depth_of(known: Dataset, new: Dataset, progress: Progress) -> Dataset:
+    """White is 255 in one image and 65,535 in another."""
+    old, own = known.values.dtype, new.values.dtype
+    if not known.image_shape or old.name == own.name or not {old.name, own.name} <= WHITES.keys():
+        return new
+    factor, shape = WHITES[old.name] / WHITES[own.name], new.values.shape
+    values = stacked(
+        lambda rows: new.values[rows] * factor, shape, spans(*shape), progress, "Scaling"
+    )
+    text = f"Brought from {8 * own.itemsize} bits to the {8 * old.itemsize} of the model's images."
+    return replace(new, values=values, notes=(*new.notes, Note(text, "warning")))
+
+
+def _by_name(result: Result, new: Dataset, progress: Progress) -> Dataset:
     known = result.dataset
     # A column may have been taken for an annotation in the new file, for want of more rows.
     spare = [a for a in new.annotations if a.levels is None]
@@ -91,10 +125,11 @@ def _by_name(result: Result, new: Dataset, progress: Progress) -> tuple[np.ndarr
     places = {loosely(name): i for i, name in enumerate(offered)}
     exact = {name: i for i, name in enumerate(offered)}
     source = np.array([exact.get(name, places.get(loosely(name), -1)) for name in wanted])
-    absent = result.columns[source[result.columns] < 0]
+    inputs = result.preparation.inputs
+    absent = inputs[source[inputs] < 0]
     lacking = f"{counted(len(absent), 'variable')} of the model not in the new file"
     lacking += f" ({named(known.variable_names, absent)})"
-    if 2 * len(absent) > len(result.columns):
+    if 2 * len(absent) > len(inputs):
         raise DataError(
             f"Too few names match: {lacking}. The file has {listed(new.variable_names)}."
         )
@@ -102,7 +137,7 @@ def _by_name(result: Result, new: Dataset, progress: Progress) -> tuple[np.ndarr
     if len(extra := np.setdiff1d(np.arange(new.values.shape[1]), source)):
         notes.append(Note(f"Not in the model, so not used: {named(new.variable_names, extra)}."))
     if np.array_equal(source, np.arange(new.values.shape[1])):
-        return new.values, notes
+        return replace(new, notes=(*new.notes, *notes))
 
     def arranged(rows: slice) -> np.ndarray:
         blank = np.full(rows.stop - rows.start, np.nan)
@@ -111,7 +146,19 @@ def _by_name(result: Result, new: Dataset, progress: Progress) -> tuple[np.ndarr
         ]
 
     shape = (len(new.values), len(source))
-    return stacked(arranged, shape, spans(*shape), progress, "Matching variables"), notes
+    values = stacked(arranged, shape, spans(*shape), progress, "Matching variables")
+    censored = new.censored and _moved(new.censored, source, len(offered))
+    return replace(new, values=values, censored=censored, notes=(*new.notes, *notes))
+
+
+def _moved(cells: Censored, source: np.ndarray, count: int) -> Censored:
+    """`source` says which of the `count` columns goes to each place."""
+    places = np.full(count + 1, -1)
+    places[source] = np.arange(len(source))
+    used = places[cells.columns] >= 0
+    return Censored(
+        cells.rows[used], places[cells.columns[used]], cells.limits[used], cells.above[used]
+    )
 
 
 def matching_flips(before: Result, after: Result, most: int = 3) -> tuple[int, ...]:

@@ -13,6 +13,7 @@ from ..base.notes import Note
 from ..data.dataset import Dataset
 from ..prepare.preparation import Preparation
 from ..prepare.settings import Settings
+from ..prepare.stage import Samples
 from .model import Model, near_origin
 
 Positions = slice | np.ndarray | list[int]
@@ -25,19 +26,38 @@ class Result:
     """Samples are addressed by position among `rows`, the dataset's rows that were analysed."""
 
     dataset: Dataset
-    settings: Settings
+    settings: Settings  # as they were asked for
+    used: Settings  # with nothing left automatic
     rows: np.ndarray
-    columns: np.ndarray
     preparation: Preparation
     prepared: Matrix
     model: Model
-    scale: str
+    preset: str = "none"
     missing: int = 0  # cells, counted before anything was left out
     filled: int = 0
+    censored: int = 0  # of the filled cells
     fit_notes: tuple[Note, ...] = ()
     fitted: bool = True  # these are the very samples that the model was fitted to
     flipped: tuple[int, ...] = ()  # components shown with the opposite of the standard sign
     remember: Memo = field(default_factory=Memo, repr=False)  # holds nothing that has a sign
+
+    @property
+    def columns(self) -> np.ndarray:
+        """The analysed variables. Steps may drop some of the dataset's, and add others."""
+        return self.preparation.variables.columns
+
+    @property
+    def scale(self) -> str:
+        return self.used.scale
+
+    @property
+    def as_chosen(self) -> Settings:
+        """The settings, with the preset named so that it is not guessed again."""
+        return replace(self.settings, prepare=self.preset)
+
+    @property
+    def has_steps(self) -> bool:
+        return bool(self.preparation.steps)
 
     @property
     def eigenvalues(self) -> np.ndarray:
@@ -70,12 +90,20 @@ class Result:
     @property
     def values(self) -> Matrix:
         """The analysed cells as they were read."""
+        if self.preparation.variables.added:
+            return self.preparation.in_file_units(self.inputs[:], self.prepared[:])
         return subset(self.dataset.values, self.rows, self.columns)
 
     @property
+    def inputs(self) -> Matrix:
+        """The cells that went into the preparation."""
+        return subset(self.dataset.values, self.rows, self.preparation.inputs)
+
+    @cached_property
     def variable_names(self) -> Sequence[str]:
         """What `columns` index."""
-        return self.dataset.variable_names
+        own, added = self.dataset.variable_names, self.preparation.variables.added
+        return [*own, *added] if added else own
 
     @property
     def notes(self) -> tuple[Note, ...]:
@@ -133,7 +161,14 @@ class Result:
 
     def completed(self, samples: Positions) -> np.ndarray:
         """The analysed cells in their original units, with the gaps filled."""
-        return self.preparation.complete(self.values[samples])
+        return self.preparation.in_file_units(
+            self._completed_inputs(samples), self.prepared[samples]
+        )
+
+    def _completed_inputs(self, samples: Positions) -> np.ndarray:
+        return self.preparation.complete(
+            self.inputs[samples], Samples(self.dataset, self.rows[samples])
+        )
 
     def original(self, samples: Positions) -> np.ndarray:
         """What a reconstruction is compared with: the same samples in the same units."""
@@ -143,24 +178,27 @@ class Result:
 
     def reconstruct(self, k: int, samples: Positions = slice(None)) -> np.ndarray:
         vectors = self.model.components[:k]
-        rebuilt = self.standardised(samples) @ vectors.T @ vectors
-        return self.preparation.invert(self.model.unstandardise(rebuilt), self.values[samples])
+        rebuilt = self.model.unstandardise(self.standardised(samples) @ vectors.T @ vectors)
+        if not self.has_steps or not self.preparation.invertible:
+            return rebuilt
+        whose = Samples(self.dataset, self.rows[samples])
+        return self.preparation.invert(rebuilt, self._completed_inputs(samples), whose)
 
     def generate(self, scores: dict[int, float]) -> np.ndarray:
         """The sample that has these scores and is average in every other way."""
         offset = np.array([*scores.values()]) @ self.loadings(list(scores))
         prepared = self.model.unstandardise(offset[None])
-        if not self.settings.reshapes_values:
+        if not self.has_steps or not self.preparation.invertible:
             return prepared[0]
-        some = self.values[spread_out(len(self.rows), max(10**6 // len(self.columns), 2))]
-        typical = self.remember(("typical",), lambda: self.preparation.complete(some).mean(axis=0))
-        return self.preparation.invert(prepared, typical[None])[0]
+        some = spread_out(len(self.rows), max(10**6 // len(self.preparation.inputs), 2))
+        typical = self.remember(("typical",), lambda: self._completed_inputs(some).mean(axis=0))
+        return self.preparation.invert(prepared, typical[None], Samples(self.dataset, None))[0]
 
     def in_place(self, values: np.ndarray) -> np.ndarray:
         """Values for the analysed variables, laid out over all variables with NaN in between."""
-        if len(self.columns) == self.dataset.values.shape[1]:
+        if len(self.columns) == len(self.variable_names):
             return values
-        full = np.full((*values.shape[:-1], self.dataset.values.shape[1]), np.nan)
+        full = np.full((*values.shape[:-1], len(self.variable_names)), np.nan)
         full[..., self.columns] = values
         return full
 

@@ -181,12 +181,7 @@ def _folds(result: Result, classes: np.ndarray, width: int, progress: Progress) 
         most = width if not result.model.complete or width < result.count else None
         fit = analyse(
             result.dataset,
-            replace(
-                result.settings,
-                excluded_samples=out,
-                max_components=most,
-                log_offset=result.preparation.offset,
-            ),
+            replace(result.used, excluded_samples=out, max_components=most),
             report,
         )
         unseen = project_rows(

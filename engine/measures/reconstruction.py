@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..fit.result import Result
-from ..prepare.settings import FILTERS
 
 ORIGINAL_UNITS = "original units"
 
@@ -25,9 +24,10 @@ def compare(result: Result, k: int, position: int) -> Comparison:
 
 
 def units(result: Result) -> str:
-    if result.preparation.invertible:
-        return ORIGINAL_UNITS + ", smoothed" * (result.settings.filter == "smooth")
-    return f"units of the {FILTERS[result.settings.filter].lower()}"
+    learned = result.preparation.learned
+    if lost := [each.effect for each in learned if not each.invertible]:
+        return f"units of the {lost[-1]}"
+    return ", ".join([ORIGINAL_UNITS, *filter(None, (each.effect for each in learned))])
 
 
 def storage_saved(result: Result, k: int) -> float:
@@ -51,7 +51,7 @@ def in_deviations(result: Result, values: np.ndarray) -> np.ndarray:
     """Values as distances from the mean in standard deviations, so that any units share an axis."""
 
     def moments() -> tuple[np.ndarray, np.ndarray]:
-        if not result.settings.reshapes_values or not result.preparation.invertible:
+        if not result.has_steps or not result.preparation.invertible:
             return result.model.mean, np.sqrt(result.model.variances) * result.model.divisors
         some = result.original(_some(result))
         return some.mean(axis=0), some.std(axis=0, ddof=min(len(some) - 1, 1))

@@ -49,7 +49,11 @@ def supplementary(result: Result, which: list[int]) -> dict[str, np.ndarray]:
     dataset, excluded = result.dataset, result.settings.excluded_variables
     extras = [a for a in dataset.annotations if a.levels is None]
     if dataset.kind in ("table", "array") and len(excluded) <= MOST_SUPPLEMENTARY:
-        extras += [Annotation(dataset.variable_names[i], dataset.values[:, i]) for i in excluded]
+        extras += [
+            Annotation(dataset.variable_names[i], dataset.values[:, i])
+            for i in excluded
+            if i < len(dataset.variable_names)
+        ]
     return {
         extra.name: np.array(
             [correlation(extra.values[result.rows], result.score(i)) for i in which]

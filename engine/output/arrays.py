@@ -12,10 +12,14 @@ from ..measures.reconstruction import brightness_range
 from ..project.project import Analysis
 
 MOST_REBUILT_IMAGES = 100
+LETTERS_FOR_NAMES, LEAST_WIDTH = 10_000_000, 100
 
 
-def write_arrays(analysis: Analysis, path: Path, progress: Progress) -> None:
-    result, dataset = analysis.result, analysis.dataset
+def write_arrays(analysis: Analysis, path: Path, progress: Progress) -> list[str]:
+    """Returns warnings for the user."""
+    result = analysis.result
+    samples = picked(result.dataset.sample_names, result.rows)
+    variables = picked(result.variable_names, result.columns)
     with path.open("wb") as file:
         np.savez(
             file,
@@ -25,10 +29,20 @@ def write_arrays(analysis: Analysis, path: Path, progress: Progress) -> None:
             scores=result.scores(analysis.k, progress),
             mean=result.model.mean,
             scale=result.model.divisors,
-            samples=np.array(picked(dataset.sample_names, result.rows)),
-            variables=np.array(picked(dataset.variable_names, result.columns)),
+            samples=np.array(samples, f"U{_width(samples)}"),
+            variables=np.array(variables, f"U{_width(variables)}"),
             notes=np.array(analysis.notes),
         )
+    return [
+        f"In the arrays, the {noun} names were cut to {_width(names):,} characters, as NumPy gives "
+        "every name the room of the longest. The tables have them whole."
+        for noun, names in (("sample", samples), ("variable", variables))
+        if _width(names) < max(map(len, names))
+    ]
+
+
+def _width(names: list[str]) -> int:
+    return min(max(map(len, names)) or 1, max(LETTERS_FOR_NAMES // len(names), LEAST_WIDTH))
 
 
 def write_images(analysis: Analysis, folder: Path, rows: np.ndarray, progress: Progress) -> None:

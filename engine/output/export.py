@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..base.errors import Progress
-from ..measures.accuracy import why_no_accuracy
 from ..project.project import Analysis
 from .spreadsheets import too_large_for_excel, write_csv, write_workbook
 from .tables import TABLES
@@ -17,20 +16,16 @@ TABLE_FORMATS = {
 
 
 def available_tables(analysis: Analysis) -> list[str]:
-    lacking = set() if analysis.new else {"new_scores", "new_outliers"}
-    if why_no_accuracy(analysis.result, analysis.dataset.classes):
-        lacking.add("accuracy")
-    return [name for name in TABLES if name not in lacking]
+    return [name for name, kind in TABLES.items() if kind.applies(analysis)]
 
 
 def write_tables(
     analysis: Analysis, names: Sequence[str], form: str, target: Path, progress: Progress
 ) -> list[str]:
     """Into the workbook or the folder `target`. Returns warnings for the user."""
-    tables = {name: TABLES[name][1](analysis, progress) for name in names}
+    tables = {name: TABLES[name].build(analysis, progress) for name in names}
     if form == "xlsx":
-        write_workbook(tables, target, progress)
-        return []
+        return write_workbook(tables, target, progress)
     for name, table in tables.items():
         write_csv(table, target / f"{name}.csv", progress, decimal_comma=form == "csv-semicolon")
     return [

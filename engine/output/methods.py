@@ -1,8 +1,6 @@
 """A paragraph for a paper's methods section that states exactly what was done."""
 
 from ..base.phrases import counted
-from ..data.dataset import named
-from ..fit.analysis import SCALE_NOTES, preparation_steps
 from ..project.project import Analysis
 from ..version import __version__
 
@@ -17,27 +15,12 @@ SOLVERS = {
 
 
 def methods_paragraph(analysis: Analysis) -> str:
-    result, dataset, k = analysis.result, analysis.dataset, analysis.k
+    result, k = analysis.result, analysis.k
     sentences = [
         f"Principal component analysis was carried out with Screeline {__version__} on "
         f"{counted(len(result.rows), 'sample')} and {counted(len(result.columns), 'variable')}."
     ]
-    kinds = (
-        ("sample", dataset.sample_names, result.rows, result.settings.excluded_samples),
-        ("variable", dataset.variable_names, result.columns, result.settings.excluded_variables),
-    )
-    for noun, names, used, excluded in kinds:
-        if excluded:
-            sentences.append(
-                f"We excluded {counted(len(excluded), noun)} ({named(names, excluded)})."
-            )
-        if dropped := len(names) - len(used) - len(excluded):
-            any_gap = noun == "sample" and result.settings.missing == "drop"
-            why = "with missing values" if any_gap else "with more than half of the values missing"
-            sentences.append(f"We left out {counted(dropped, noun)} {why}.")
-    sentences += [note.method for note in dataset.notes if note.method]
-    sentences += preparation_steps(result)
-    sentences.append(SCALE_NOTES[result.scale].format(full=1 / result.model.weights.max()))
+    sentences += [note.method for note in result.notes if note.method]
     shares = ", ".join(
         f"PC{i + 1} {share:.1%}" for i, share in enumerate(result.ratios[: min(k, 3)])
     )

@@ -1,6 +1,7 @@
 """Tables as CSV files or one workbook, at full precision and with text kept as text."""
 
 import codecs
+import io
 import math
 import re
 import tempfile
@@ -12,9 +13,11 @@ import numpy as np
 
 from ..base.blocks import each_block, spans
 from ..base.errors import DataError, Progress
-from .tables import Part, Table
+from ..base.phrases import counted
+from .tables.table import Part, Table
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
+EXCEL_LETTERS = 32_767  # in one cell
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 NEEDS_QUOTES = re.compile(r'[",;\n\r\t]')
 PLAIN_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?|[+-]")
@@ -77,40 +80,52 @@ class _Exact(float):
         return repr(float(self))
 
 
-def _write_text(sheet: Any, row: int, column: int, text: str, *look: Any) -> None:
+def _write_text(sheet: Any, row: int, column: int, text: str, *look: Any) -> bool:
+    """Whether it had to be cut."""
     if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own XML
         text += " "
-    sheet.write_string(row, column, text, *look)
+    sheet.write_string(row, column, text[:EXCEL_LETTERS], *look)
+    return len(text) > EXCEL_LETTERS
 
 
-def write_workbook(tables: Mapping[str, Table], path: Path, progress: Progress) -> None:
+def _write_sheet(book: Any, name: str, table: Table, progress: Progress) -> int:
+    """Returns how many texts were cut."""
+    sheet, bold = book.add_worksheet(name), book.add_format({"bold": True})
+    sheet.freeze_panes(1, 1)
+    sheet.set_column(0, len(table.header) - 1, 15)
+    cut = sum(_write_text(sheet, 0, column, text, bold) for column, text in enumerate(table.header))
+    for rows in spans(table.height, 16 * len(table.header)):
+        progress(f"Writing {name}", rows.start / table.height)
+        parts = [np.asarray(p, object).reshape(len(p), -1) for p in table.block(rows)]
+        for row, cells in enumerate(np.hstack(parts).tolist(), rows.start + 1):
+            for column, cell in enumerate(cells):
+                if isinstance(cell, str):
+                    cut += _write_text(sheet, row, column, cell)
+                elif math.isfinite(cell):
+                    sheet.write_number(row, column, _Exact(cell))
+    return cut
+
+
+def write_workbook(tables: Mapping[str, Table], path: Path, progress: Progress) -> list[str]:
+    """Returns warnings for the user."""
     import xlsxwriter
 
     for name, table in tables.items():
         if problem := too_large_for_excel(name, table):
             raise DataError(f"{problem} Export it as CSV, or leave it out.")
-    with (
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-        path.open("wb") as file,
-    ):
-        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch})
-        bold = book.add_format({"bold": True})
-        for name, table in tables.items():
-            sheet = book.add_worksheet(name)
-            sheet.freeze_panes(1, 1)
-            sheet.set_column(0, len(table.header) - 1, 15)
-            for column, text in enumerate(table.header):
-                _write_text(sheet, 0, column, text, bold)
-            for rows in spans(table.height, 16 * len(table.header)):
-                progress(f"Writing {name}", rows.start / table.height)
-                parts = [np.asarray(p, object).reshape(len(p), -1) for p in table.block(rows)]
-                for row, cells in enumerate(np.hstack(parts).tolist(), rows.start + 1):
-                    for column, cell in enumerate(cells):
-                        if isinstance(cell, str):
-                            _write_text(sheet, row, column, cell)
-                        elif math.isfinite(cell):
-                            sheet.write_number(row, column, _Exact(cell))
+    # Packed in memory: after a failed write, XlsxWriter leaves its archive open on the file.
+    packed = io.BytesIO()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
+        cut = {name: _write_sheet(book, name, table, progress) for name, table in tables.items()}
         try:
             book.close()
         except xlsxwriter.exceptions.XlsxWriterException as error:
             raise OSError(str(error)) from error
+    path.write_bytes(packed.getbuffer())
+    return [
+        f"In the sheet '{name}', {counted(count, 'text was', 'texts were')} cut to the "
+        f"{EXCEL_LETTERS:,} characters that an Excel cell holds. CSV files keep it all."
+        for name, count in cut.items()
+        if count
+    ]

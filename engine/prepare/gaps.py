@@ -1,5 +1,6 @@
 """Finding the missing cells, and the samples and variables that have too many."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,8 +8,12 @@ import numpy as np
 from ..base.blocks import each_block, spans, subset
 from ..base.errors import DataError, Progress
 from ..base.notes import Note
-from ..base.phrases import counted, listed
-from ..data.dataset import Dataset, picked
+from ..base.phrases import counted
+from ..data.dataset import Dataset, named
+from .censoring import censored_cells
+
+FEWEST_DETECTED = 2
+HALF_MISSING = "more than half missing"
 
 
 class Usable(NamedTuple):
@@ -16,21 +21,22 @@ class Usable(NamedTuple):
     columns: np.ndarray
     missing: int = 0  # cells, counted before anything was left out
     to_fill: int = 0
+    censored: int = 0  # of those to fill
     notes: tuple[Note, ...] = ()
 
 
 def count_gaps(
-    dataset: Dataset, rows: np.ndarray, columns: np.ndarray, progress: Progress
+    dataset: Dataset, rows: np.ndarray, columns: np.ndarray, progress: Progress, zeros: bool = False
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Missing cells by row and by column. Infinities are refused."""
+    """Missing cells, with or without zeros, by row and by column. Infinities are refused."""
     by_row, by_column = np.zeros(len(rows), int), np.zeros(len(columns), int)
-    if dataset.values.dtype.kind != "f" or not len(columns):
+    if (dataset.values.dtype.kind != "f" and not zeros) or not len(columns):
         return by_row, by_column
     x = subset(dataset.values, rows, columns)
 
     def count(part: slice) -> np.ndarray | int:
         block = x[part]
-        if np.isfinite(block).all():
+        if not zeros and np.isfinite(block).all():
             return 0
         for row, column in np.argwhere(np.isinf(block))[:1]:
             raise DataError(
@@ -38,32 +44,57 @@ def count_gaps(
                 f"{dataset.variable_names[columns[column]]}. Correct the cell, or empty it so "
                 "that it counts as missing."
             )
-        by_row[part] = (gaps := np.isnan(block)).sum(axis=1)
+        gaps = np.isnan(block) | (block == 0) if zeros else np.isnan(block)
+        by_row[part] = gaps.sum(axis=1)
         return gaps.sum(axis=0)
 
     by_column += sum(each_block(count, spans(*x.shape), progress, "Looking for missing values"))
     return by_row, by_column
 
 
+def unknown_by_row(
+    dataset: Dataset, rows: np.ndarray, columns: np.ndarray, gaps: np.ndarray
+) -> np.ndarray:
+    """The gaps of each row, less the censored cells, of which something is known."""
+    return gaps - np.bincount(censored_cells(dataset, rows, columns).rows, minlength=len(rows))
+
+
 def usable_part(
-    dataset: Dataset, rows: np.ndarray, columns: np.ndarray, drop: bool, progress: Progress
+    dataset: Dataset, rows: np.ndarray, columns: np.ndarray, filling: str, progress: Progress
 ) -> Usable:
-    by_row, by_column = count_gaps(dataset, rows, columns, progress)
+    low = filling == "low"
+    by_row, by_column = count_gaps(dataset, rows, columns, progress, zeros=low)
     missing, notes = int(by_row.sum()), []
+    censored = np.bincount(censored_cells(dataset, rows, columns).columns, minlength=len(columns))
     # Wholly empty samples say nothing about whether a variable was measured.
-    empty = int((by_row == len(columns)).sum())
-    sparse = 2 * (by_column - empty) > len(rows) - empty
-    if sparse.any():
-        names = picked(dataset.variable_names, columns[sparse])
-        notes.append(_left_out(names, "variable", "more than half missing"))
-        columns = columns[~sparse]
-        by_row, _ = count_gaps(dataset, rows, columns, progress)
-    sparse = by_row > (0 if drop else len(columns) / 2)
-    if sparse.any():
-        names = picked(dataset.sample_names, rows[sparse])
-        notes.append(_left_out(names, "sample", "incomplete" if drop else "more than half missing"))
-    return Usable(rows[~sparse], columns, missing, int(by_row[~sparse].sum()), tuple(notes))
+    empty = int((unknown_by_row(dataset, rows, columns, by_row) == len(columns)).sum())
+    sparse = 2 * (by_column - censored - empty) > len(rows) - empty
+    unseen = (len(rows) - by_column < FEWEST_DETECTED) & (low | (censored > 0))
+    if low:  # a gap then says "little", which is as telling as a number
+        sparse[:] = False
+    for chosen, why in (
+        (sparse, HALF_MISSING),
+        (unseen & ~sparse, "detected in fewer than two samples"),
+    ):
+        if chosen.any():
+            notes.append(_left_out(dataset.variable_names, columns[chosen], "variable", why, low))
+    if (sparse | unseen).any():
+        columns = columns[~(sparse | unseen)]
+        by_row, _ = count_gaps(dataset, rows, columns, progress, zeros=low)
+    unknown = unknown_by_row(dataset, rows, columns, by_row)
+    most, why = {"drop": (0, "incomplete"), "low": (len(columns) - 1, "empty")}.get(
+        filling, (len(columns) // 2, HALF_MISSING)
+    )
+    if (sparse := unknown > most).any():
+        notes.append(_left_out(dataset.sample_names, rows[sparse], "sample", why, False))
+    to_fill, gaps = int(by_row[~sparse].sum()), int(unknown[~sparse].sum())
+    return Usable(rows[~sparse], columns, missing, to_fill, to_fill - gaps, tuple(notes))
 
 
-def _left_out(names: list[str], noun: str, why: str) -> Note:
-    return Note(f"{counted(len(names), noun)} left out as {why}: {listed(names, 20)}.", "warning")
+def _left_out(names: Sequence[str], chosen: np.ndarray, noun: str, why: str, usual: bool) -> Note:
+    count = counted(len(chosen), noun)
+    return Note(
+        f"{count} left out as {why}: {named(names, chosen, 4 if usual else 20)}.",
+        "done" if usual else "warning",
+        method=f"We left out {count} as {why}.",
+    )

@@ -1,181 +1,110 @@
-"""What happens to the values before centring. Learned once, then applied to any sample.
-
-The order is fixed: fill gaps, divide by total or median, log or root, SNV, Savitzky–Golay.
-"""
+"""What happens to the values before centring: learned once, then applied to any sample."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from ..base import memory
-from ..base.blocks import Matrix, each_block, spans, spread_out, stacked
-from ..base.errors import DataError, Progress
-from ..base.notes import Remedy
-from ..data.dataset import Dataset, named
-from .imputation import Filler, learn_filler
-from .savitzky_golay import filter_weights, filtered
-from .scaling import chosen_scale, extremes
-from .settings import NORMALISATIONS, Settings
-
-LOG_BASES = {"log2": 2.0, "log10": 10.0}
-MOST_CELLS_TO_LEARN_FROM = 20_000_000
+from ..base.blocks import Matrix
+from ..base.errors import Progress
+from ..data.dataset import Dataset
+from .filling import Estimated, learn_estimates
+from .gaps import Usable
+from .low_filling import FilledLow, learn_low_filling
+from .settings import Settings
+from .stage import Learned, Samples, Stage, Variables
+from .step import Step
+from .steps import Categories
+from .steps.logarithm import Logarithms
+from .steps.square_root import Sqrt
 
 
 @dataclass(frozen=True, eq=False)
 class Preparation:
-    settings: Settings
-    offset: float = 0.0  # added before the logarithm
-    level: float = 1.0  # the total or median that every sample is brought to
-    filler: Filler | None = None
-    filter: np.ndarray | None = None
+    inputs: np.ndarray  # the dataset's columns that go in
+    filling: Estimated | FilledLow | None = None
+    steps: tuple[Step, ...] = ()
+    learned: tuple[Learned, ...] = ()  # one for each step
+
+    @cached_property
+    def variables(self) -> Variables:
+        """Those that come out."""
+        variables = Variables(self.inputs)
+        for learned in self.learned:
+            variables = learned.outgoing(variables)
+        return variables
 
     @property
     def invertible(self) -> bool:
-        return self.settings.filter not in ("first", "second")
+        return all(learned.invertible for learned in self.learned)
 
-    def complete(self, rows: np.ndarray) -> np.ndarray:
-        """A float copy with the gaps filled, in the original units."""
-        rows = np.array(rows, dtype=float, order="C")
-        if self.filler and (gappy := np.isnan(rows).any(axis=1)).any():
-            some = rows[gappy]
-            estimates = self._untransform(self.filler.estimates(self._transform(some)))
-            if self.settings.transform in LOG_BASES:
-                estimates = np.maximum(estimates, np.minimum(np.fmin.reduce(some, 1), 0)[:, None])
-            rows[gappy] = np.where(np.isnan(some), estimates, some)
-        return rows
+    def apply_to_all(self, dataset: Dataset, rows: np.ndarray, progress: Progress) -> Matrix:
+        stage = Stage.of(dataset, rows, self.inputs, progress)
+        for learned in filter(None, (self.filling, *self.learned)):
+            stage = stage.then(learned)
+        return stage.x
 
-    def apply(self, rows: np.ndarray) -> np.ndarray:
-        rows = self.complete(rows)
-        if self.settings.normalise in ("total", "median"):
-            rows *= self.level / self._sizes(rows)
-        rows = self._transform(rows)
-        if self.settings.normalise == "snv":
-            centre, spread = _centre_and_spread(rows)
-            rows = (rows - centre) / spread
-        return rows if self.filter is None else filtered(rows, self.filter)
+    def complete(self, block: np.ndarray, samples: Samples) -> np.ndarray:
+        """A float copy of the inputs, with the gaps filled."""
+        block = np.array(block, dtype=float, order="C")
+        return self.filling.apply(block, samples) if self.filling else block
 
-    def apply_to_all(self, x: Matrix, progress: Progress) -> Matrix:
-        if not self.filler and not self.settings.reshapes_values:
-            return x
-        return stacked(lambda r: self.apply(x[r]), x.shape, spans(*x.shape), progress, "Preparing")
+    def in_file_units(self, completed: np.ndarray, prepared: np.ndarray) -> np.ndarray:
+        """The outgoing variables: the file's own from `completed`, and added ones as prepared."""
+        columns = self.variables.columns
+        if columns is self.inputs:
+            return completed
+        own = np.searchsorted(self.inputs, columns[np.isin(columns, self.inputs)])
+        return np.hstack([completed[:, own], prepared[:, len(own) :]])
 
-    def invert(self, prepared: np.ndarray, originals: np.ndarray) -> np.ndarray:
-        """Back to the original units, if `invertible`. The originals give each sample's size."""
-        if not self.invertible or not self.settings.reshapes_values:
-            return prepared
-        originals = self.complete(originals)
-        if self.settings.normalise == "snv":
-            centre, spread = _centre_and_spread(self._transform(originals))
-            prepared = prepared * spread + centre
-        rows = self._untransform(prepared)
-        if self.settings.normalise in ("total", "median"):
-            rows = rows * self._sizes(originals) / self.level
-        return rows
+    def invert(self, prepared: np.ndarray, completed: np.ndarray, samples: Samples) -> np.ndarray:
+        """Back to the file's units. The completed inputs give what was taken out of each sample."""
+        befores, block = [completed], prepared
+        for learned in self.learned[:-1]:
+            befores.append(learned.apply(befores[-1], samples))
+        for learned, before in reversed([*zip(self.learned, befores)]):
+            block = learned.invert(block, before, samples)
+        return self.in_file_units(block, prepared)
 
-    def with_filler(self, x: Matrix, standardise: bool, progress: Progress) -> "Preparation":
-        n, p = x.shape
-        rows = spread_out(n, max(MOST_CELLS_TO_LEARN_FROM // p, 100))
-        memory.require(
-            48 * len(rows) * p, "Filling in missing values", "Drop such samples instead."
-        )
-        values = self._transform(np.asarray(x[rows], float))
-        filler = learn_filler(values, self.settings.missing != "mean", standardise, progress)
-        return replace(self, filler=filler)
 
-    def _sizes(self, rows: np.ndarray) -> np.ndarray:
-        measure = np.sum if self.settings.normalise == "total" else np.median
-        return measure(rows, axis=1, keepdims=True)
-
-    def _transform(self, rows: np.ndarray) -> np.ndarray:
-        transform = self.settings.transform
-        if transform == "none":
-            return rows
-        if (rows < 0 if transform == "sqrt" else rows + self.offset <= 0).any():
-            raise DataError(
-                f"The value {np.nanmin(rows):g} has no "
-                f"{'square root' if transform == 'sqrt' else 'logarithm'}. "
-                "Choose no transform, or a logarithm with an offset that makes every value "
-                "positive."
-            )
-        if transform == "sqrt":
-            return np.sqrt(rows)
-        return (np.log2 if transform == "log2" else np.log10)(rows + self.offset)
-
-    def _untransform(self, rows: np.ndarray) -> np.ndarray:
-        if self.settings.transform in LOG_BASES:
-            return LOG_BASES[self.settings.transform] ** np.minimum(rows, 300) - self.offset
-        return np.square(np.maximum(rows, 0)) if self.settings.transform == "sqrt" else rows
+def steps_for(dataset: Dataset, settings: Settings) -> tuple[Step, ...]:
+    steps = tuple(step for step in settings.steps if step.on and not isinstance(step, Categories))
+    return (*steps, Categories()) if getattr(dataset, "categorical", ()) else steps
 
 
 def learn_preparation(
-    dataset: Dataset,
-    settings: Settings,
-    x: Matrix,
-    kept: tuple[np.ndarray, np.ndarray],
-    has_gaps: bool,
-    progress: Progress,
-) -> Preparation:
-    rows, columns = kept
-    preparation = Preparation(settings)
-    if settings.transform != "none":
-        lowest = extremes(x, progress)[0]
-        if lowest.min() < 0 and (settings.transform == "sqrt" or settings.log_offset is None):
-            shift = float(f"{np.ceil(1 - lowest.min()):.12g}")
-            raise DataError(
-                "Negative values have no logarithm or square root, and there are some in "
-                f"{named(dataset.variable_names, columns[lowest < 0], 4)}. The data may already be "
-                "on a log scale; if not, exclude these variables or give the logarithm an offset.",
-                Remedy(
-                    f"Add {shift:g} first",
-                    refit={"transform": settings.transform, "log_offset": shift},
-                )
-                if settings.transform in LOG_BASES
-                else None,
-            )
-    if settings.transform in LOG_BASES:
-        offset = _offset(x, progress) if settings.log_offset is None else settings.log_offset
-        preparation = replace(preparation, offset=offset)
-    if has_gaps:
-        standardise = chosen_scale(dataset, settings) not in ("none", "pixel")
-        preparation = preparation.with_filler(x, standardise, progress)
-    if settings.normalise in ("total", "median"):
-        sizes = stacked(
-            lambda part: preparation._sizes(preparation.complete(x[part])),
-            (len(x), 1),
-            spans(*x.shape),
-            progress,
-            "Normalising",
-        )[:, 0]
-        if (sizes <= 0).any():
-            raise DataError(
-                f"The {NORMALISATIONS[settings.normalise].lower()} is zero or negative in "
-                f"{named(dataset.sample_names, rows[sizes <= 0], 4)}, so it cannot be "
-                "divided by. Exclude these samples or choose another normalisation."
-            )
-        preparation = replace(preparation, level=float(sizes.mean()))
-    if settings.filter != "none":
-        axis = columns.astype(float) if dataset.axis is None else dataset.axis[columns]
-        weights = filter_weights(axis, settings.filter, settings.window, settings.degree)
-        preparation = replace(preparation, filter=weights)
-    return preparation
+    dataset: Dataset, settings: Settings, usable: Usable, progress: Progress
+) -> tuple[Preparation, Matrix]:
+    """Also gives the prepared values. Nothing in the settings may still be automatic."""
+    stage = Stage.of(dataset, usable.rows, usable.columns, progress)
+    stage = replace(stage, excluded=settings.excluded_variables)
+    filling, steps, learned = None, steps_for(dataset, settings), []
+    if usable.to_fill:
+        filling = learn_filling(stage, settings, usable.censored > 0)
+        stage = replace(stage.then(filling), zeros_reach_it=settings.missing != "low")
+    for step in steps:
+        learned.append(step.learn(stage))
+        stage = stage.then(learned[-1])
+    return Preparation(usable.columns, filling, steps, tuple(learned)), stage.x
 
 
-def _offset(x: Matrix, progress: Progress) -> float:
-    """Nothing without zeros; with them, 1 for counts and else half the smallest positive value."""
-
-    def survey(rows: slice) -> tuple[bool, bool, float]:
-        block = np.asarray(x[rows], float)
-        smallest = block.min(where=block > 0, initial=np.inf)
-        return bool((block == 0).any()), bool((block > np.floor(block)).any()), smallest
-
-    zeros, fractions, smallest = zip(*each_block(survey, spans(*x.shape), progress, "Preparing"))
-    if not any(zeros):
-        return 0.0
-    return float(min(smallest)) / 2 if any(fractions) else 1.0
+def learn_filling(stage: Stage, settings: Settings, censored: bool) -> Estimated | FilledLow:
+    if settings.missing == "low":
+        stage.refuse_negatives("meaning as intensities")
+        return learn_low_filling(stage)
+    standardise = settings.scale not in ("none", "pixel")
+    return learn_estimates(
+        stage, _scale_for_gaps(stage, settings), settings.missing != "mean", standardise, censored
+    )
 
 
-def _centre_and_spread(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    centre = rows.mean(axis=1, keepdims=True)
-    squares = np.square(rows - centre).sum(axis=1, keepdims=True)
-    spread = np.sqrt(squares / max(rows.shape[1] - 1, 1))
-    return centre, np.where(spread > 1e-14 * np.abs(centre), spread, 1)  # a flat sample stays flat
+def _scale_for_gaps(stage: Stage, settings: Settings) -> Logarithms | Sqrt | None:
+    scales = [step.scale_for_gaps for step in settings.steps if step.on and step.scale_for_gaps]
+    if not scales:
+        return None
+    # Negative values may be for an earlier step to deal with, unless an offset does.
+    if stage.negative()[1] and getattr(scales[0], "offset", None) is None:
+        return None
+    scale = scales[0].learn(stage)
+    assert isinstance(scale, Logarithms | Sqrt)
+    return scale

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.blocks import Matrix, each_block, spans
+from ..base.blocks import Matrix
 from ..base.errors import Progress
 from ..data.dataset import Dataset
-from .settings import Settings
+from .extremes import extremes
 
 EPSILON = float(np.finfo(float).eps)
 
@@ -16,6 +16,7 @@ EPSILON = float(np.finfo(float).eps)
 class Scaling:
     name: str
     fixed: np.ndarray  # each variable's divisor, where it does not depend on the variance
+    exempt: np.ndarray  # the variables that a step has added, and weighted itself
 
     @property
     def uniform(self) -> bool:
@@ -28,20 +29,19 @@ class Scaling:
         deviation = np.sqrt(np.maximum(variance, 0))
         divisor = {"standard": deviation, "pareto": np.sqrt(deviation)}.get(self.name)
         divisor = self.fixed[columns] if divisor is None else divisor
+        divisor = np.where(self.exempt[columns], 1, divisor)
         varies = deviation > 64 * EPSILON * np.abs(mean)
         return np.divide(1, divisor, out=np.zeros(len(mean)), where=varies)
 
 
-def chosen_scale(dataset: Dataset, settings: Settings) -> str:
-    if settings.scale != "auto":
-        return settings.scale
+def usual_scale(dataset: Dataset, has_steps: bool) -> str:
     if dataset.kind == "table":
         return "standard"
     integer_images = dataset.kind == "images" and dataset.values.dtype.kind in "iu"
-    return "pixel" if integer_images and not settings.reshapes_values else "none"
+    return "pixel" if integer_images and not has_steps else "none"
 
 
-def learn_scaling(name: str, x: Matrix, progress: Progress) -> Scaling:
+def learn_scaling(name: str, x: Matrix, progress: Progress, added: int = 0) -> Scaling:
     fixed = np.ones(x.shape[1])
     if name == "range":
         low, high = extremes(x, progress)
@@ -51,17 +51,4 @@ def learn_scaling(name: str, x: Matrix, progress: Progress) -> Scaling:
     elif name == "pixel":
         brightest = np.abs(extremes(x, progress)).max()
         fixed *= next((full for full in (1, 255, 65535) if brightest <= full), brightest)
-    return Scaling(name, fixed)
-
-
-def extremes(x: Matrix, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
-    """The smallest and largest known value of each variable."""
-
-    def bounds(rows: slice) -> tuple[np.ndarray, np.ndarray]:
-        block = x[rows]
-        return np.fmin.reduce(block, axis=0), np.fmax.reduce(block, axis=0)
-
-    low, high = np.full((2, x.shape[1]), np.nan)
-    for least, most in each_block(bounds, spans(*x.shape), progress, "Finding the range"):
-        low, high = np.fmin(low, least), np.fmax(high, most)
-    return low, high
+    return Scaling(name, fixed, np.arange(len(fixed)) >= len(fixed) - added)

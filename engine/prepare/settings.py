@@ -1,8 +1,12 @@
 """Every choice that changes the numbers."""
 
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass, replace
+from typing import Any
 
 from ..base.errors import DataError
+from .presets import PRESETS
+from .shorthand import DETAILS, SHORTHANDS, with_shorthand
+from .step import Step
 
 SCALES = {
     "auto": "Automatic",
@@ -12,46 +16,67 @@ SCALES = {
     "pareto": "Pareto",
     "range": "Range",
 }
-TRANSFORMS = {"none": "None", "log2": "Log₂", "log10": "Log₁₀", "sqrt": "Square root"}
-NORMALISATIONS = {"none": "None", "total": "Total", "median": "Median", "snv": "SNV"}
-FILTERS = {
-    "none": "None",
-    "smooth": "Smooth only",
-    "first": "First derivative",
-    "second": "Second derivative",
+FILLINGS = {
+    "auto": "Automatic",
+    "pca": "Estimate by PCA",
+    "mean": "Variable's mean",
+    "low": "Too low to detect",
+    "drop": "Drop the sample",
 }
-FILLINGS = {"pca": "Estimate by PCA", "mean": "Variable's mean", "drop": "Drop the sample"}
-CHOICES = {
-    "scale": SCALES,
-    "transform": TRANSFORMS,
-    "normalise": NORMALISATIONS,
-    "filter": FILTERS,
-    "missing": FILLINGS,
-}
+PREPARATIONS = {"auto": "Automatic"} | {name: preset.title for name, preset in PRESETS.items()}
+CHOICES = {"prepare": PREPARATIONS, "scale": SCALES, "missing": FILLINGS}
 
 
 @dataclass(frozen=True)
 class Settings:
     scale: str = "auto"
     max_components: int | None = None
-    transform: str = "none"
-    log_offset: float | None = None  # None: 0, unless the data have zeros
-    normalise: str = "none"
-    filter: str = "none"  # Savitzky–Golay, over `window` points with a polynomial of `degree`
-    window: int = 11
-    degree: int = 2
-    missing: str = "pca"
+    prepare: str | None = None  # a preset; None is "auto" unless a scale or steps are chosen
+    steps: tuple[Step, ...] = ()  # after those of the preset
+    missing: str = "auto"
     excluded_samples: tuple[int, ...] = ()
     excluded_variables: tuple[int, ...] = ()
+    # As on the command line, these are short ways to write `steps`.
+    normalise: InitVar[str | None] = None
+    transform: InitVar[str | None] = None
+    filter: InitVar[str | None] = None
+    log_offset: InitVar[float | None] = None
+    window: InitVar[int | None] = None
+    degree: InitVar[int | None] = None
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, *short: Any) -> None:
+        given = {
+            name: value for name, value in zip(SHORTHANDS | DETAILS, short) if value is not None
+        }
+        object.__setattr__(
+            self, "steps", with_shorthand(tuple(self.steps), given) if given else tuple(self.steps)
+        )
+        if self.prepare is None and given.keys() & SHORTHANDS:
+            object.__setattr__(self, "prepare", "none")
         for name, choices in CHOICES.items():
-            if getattr(self, name) not in choices:
+            if getattr(self, name) not in (None, *choices):
                 raise DataError(f"The setting '{name}' must be one of: {', '.join(choices)}.")
         if self.max_components is not None and self.max_components < 1:
             raise DataError("At least one component has to be computed.")
 
     @property
-    def reshapes_values(self) -> bool:
-        """Whether anything besides centring and scaling is done to the values."""
-        return (self.transform, self.normalise, self.filter) != ("none",) * 3
+    def preset(self) -> str:
+        """Its name, or "auto"."""
+        return self.prepare or ("none" if self.steps or self.scale != "auto" else "auto")
+
+
+def only_preset(name: str) -> dict[str, Any]:
+    """The changes to any settings that leave this preset and nothing else."""
+    return {"prepare": name, "steps": (), "scale": "auto", "missing": "auto"}
+
+
+def spelled_out(settings: Settings) -> Settings:
+    """The same preparation without its named preset."""
+    preset = PRESETS[settings.preset]
+    return replace(
+        settings,
+        prepare="none",
+        steps=preset.steps + settings.steps,
+        scale=preset.scale if settings.scale == "auto" else settings.scale,
+        missing=preset.missing if settings.missing == "auto" else settings.missing,
+    )

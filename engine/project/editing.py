@@ -25,9 +25,11 @@ def fitted(project: Project, progress: Progress, before: Analysis | None = None)
 
 
 def with_options(options: ReadOptions, changes: dict[str, Any]) -> ReadOptions:
-    """As `replace`, except that roles are added to those already chosen."""
-    changes = changes | {"roles": options.roles + tuple(changes.get("roles", ()))}
-    return replace(options, **changes)
+    """As `replace`, except that roles and rules are added to those already chosen."""
+    added = {
+        name: getattr(options, name) + tuple(changes.get(name, ())) for name in ("roles", "rules")
+    }
+    return replace(options, **changes | added)
 
 
 def read_again(project: Project, options: ReadOptions, progress: Progress) -> Project:
@@ -40,7 +42,7 @@ def read_again(project: Project, options: ReadOptions, progress: Progress) -> Pr
     def carried(before: Any, after: Any, indices: tuple[int, ...]) -> tuple[int, ...]:
         if not indices or before == after:
             return indices
-        names = set(picked(before, indices))
+        names = set(picked(before, [index for index in indices if index < len(before)]))
         return tuple(index for index, name in enumerate(after) if name in names)
 
     settings = replace(
@@ -73,7 +75,7 @@ def with_sample_sheet(project: Project, path: Path) -> Project:
 def exclusions(excluded: tuple[int, ...], chosen: np.ndarray, how: str) -> tuple[int, ...]:
     """After the chosen ones are treated to "exclude", "keep only" or "put back"."""
     out = np.zeros(len(chosen), bool)
-    out[list(excluded)] = True
+    out[[index for index in excluded if index < len(out)]] = True
     out = {"exclude": out | chosen, "keep only": ~chosen, "put back": out & ~chosen}[how]
     return tuple(np.flatnonzero(out).tolist())
 

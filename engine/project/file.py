@@ -4,7 +4,7 @@ import json
 import math
 import os
 import zipfile
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -12,16 +12,13 @@ import numpy as np
 from numpy.lib import format as npy
 
 from ..base import memory
-from ..base.blocks import spans, subset
+from ..base.blocks import spans
 from ..base.errors import DataError, Progress, quietly
-from ..base.notes import Note
 from ..base.phrases import size_in_words
 from ..base.writing import replacing
-from ..data.dataset import Annotation, Dataset, Numbered
+from ..data.dataset import Dataset, Numbered
 from ..data.options import ReadOptions
-from ..fit.model import Model
 from ..fit.result import Result
-from ..prepare.imputation import Filler
 from ..prepare.preparation import Preparation
 from ..prepare.settings import Settings
 from ..readers import explaining, read
@@ -30,11 +27,23 @@ from ..readers.source import checksum, is_unchanged, source_checksum, source_fil
 from ..version import __version__
 from .migrations import FORMAT, migrated
 from .project import Analysis, Project
-from .stored_values import as_tuples, entries_of, value_from
+from .stored_values import entries_of, value_from
 from .view import View
 
 SUFFIX = ".screeline"
 LARGEST_EMBEDDED = 1e9  # bytes of values
+STORED_OF_A_FIT = (
+    "used",
+    "preset",
+    "rows",
+    "preparation",
+    "model",
+    "missing",
+    "filled",
+    "censored",
+    "fit_notes",
+)
+NOT_PLAIN = ("shape", "sample_names", "variable_names", "test", "source", "files", "options")
 
 
 class SourceNeeded(DataError):
@@ -49,30 +58,18 @@ def save_project(analysis: Analysis, path: Path, progress: Progress = quietly) -
     ):
         writer = _Writer(archive, path.absolute().parent, progress)
         project, result = analysis.project, analysis.result
-        preparation = result.preparation
         document: dict[str, Any] = {
             "format": FORMAT,
             "written_by": f"Screeline {__version__}",
             "data": writer.dataset(project.dataset, may_refer=True),
             "new": writer.dataset(project.new),
             "test": writer.dataset(project.test),
-            "settings": asdict(project.settings),
-            "view": asdict(project.view),
-            "fit": {
-                "rows": result.rows,
-                "columns": result.columns,
-                "scale": result.scale,
-                "missing": result.missing,
-                "filled": result.filled,
-                "notes": [*map(asdict, result.fit_notes)],
-                "offset": preparation.offset,
-                "level": preparation.level,
-                "filter": preparation.filter,
-                "filler": entries_of(preparation.filler) if preparation.filler else None,
-                "model": entries_of(result.model),
-            },
+            "settings": project.settings,
+            "pinned": project.pinned,
+            "view": project.view,
+            "fit": {name: getattr(result, name) for name in STORED_OF_A_FIT},
         }
-        text = json.dumps(document, default=writer.array, indent=1)
+        text = json.dumps(document, default=writer.entry, indent=1)
         archive.writestr("project.json", text, zipfile.ZIP_DEFLATED)
     if document["data"]["values"] is not None:
         return ""
@@ -86,9 +83,13 @@ class _Writer:
     def __init__(self, archive: zipfile.ZipFile, folder: Path, progress: Progress) -> None:
         self.archive, self.folder, self.progress = archive, folder, progress
 
-    def array(self, array: np.ndarray | np.generic) -> Any:
-        if isinstance(array, np.generic):
-            return array.item()
+    def entry(self, value: Any) -> Any:
+        """What stands in the JSON for a value that is not plain."""
+        if isinstance(value, np.ndarray):
+            return self.array(value)
+        return value.item() if isinstance(value, np.generic) else entries_of(value)
+
+    def array(self, array: np.ndarray) -> Any:
         name = f"arrays/{len(self.archive.filelist)}.npy"
         header = {"descr": array.dtype.str, "fortran_order": False, "shape": array.shape}
         with self.archive.open(name, "w", force_zip64=True) as member:
@@ -114,24 +115,31 @@ class _Writer:
         def names(names: Any) -> Any:
             return {"numbered": names.prefix} if isinstance(names, Numbered) else list(names)
 
-        return {
+        options = replace(data.options, sample_sheet=self.relative(data.options.sample_sheet))
+        entries = entries_of(data) | {
             "values": None if refer else data.values,
             "shape": data.values.shape,
             "sample_names": names(data.sample_names),
             "variable_names": names(data.variable_names),
-            "annotations": [*map(entries_of, data.annotations)],
             "test": self.dataset(data.test),
-            "notes": [*map(asdict, data.notes)],
             "source": self.relative(data.source),
+            "files": [*map(self.relative, data.files)],
             "checksum": source_checksum(data, self.progress),
-            "options": asdict(
-                replace(data.options, sample_sheet=self.relative(data.options.sample_sheet))
-            ),
-            **{key: getattr(data, key) for key in _AS_THEY_ARE},
+            "options": options,
         }
+        del entries["stamp"]  # it means nothing on another machine
+        return entries
 
 
-_AS_THEY_ARE = ("name", "label", "image_shape", "axis", "axis_title", "map_shape")
+def is_project(path: Path) -> bool:
+    """By its name or, as that may have been changed, by its contents."""
+    if path.suffix.lower() == SUFFIX:
+        return True
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return {"project.json", "arrays/0.npy"} <= set(archive.namelist())
+    except (OSError, zipfile.BadZipFile):
+        return False
 
 
 def open_project(path: Path, progress: Progress = quietly, source: Path | None = None) -> Analysis:
@@ -149,6 +157,7 @@ def open_project(path: Path, progress: Progress = quietly, source: Path | None =
             value_from(View, document["view"]),
             new,
             test,
+            document["pinned"] and value_from(Settings, document["pinned"]),
         )
         analysis = Analysis.of(project, progress, _result(document["fit"], project, progress))
         analysis.result.reconstruct(analysis.k, [0])  # parts that do not belong together fail here
@@ -160,12 +169,13 @@ def read_recipe(path: Path) -> tuple[ReadOptions, Settings, View, list[str]]:
     with explaining(path):
         document = _document(path, None)
         settings, data = value_from(Settings, document["settings"]), document["data"]
+        settings = replace(settings, prepare=document["fit"]["preset"])  # and no new guess
         names = _names(data["variable_names"], data["shape"][1])
         return (
             replace(value_from(ReadOptions, data["options"]), files=(), sample_sheet=None),
             replace(settings, excluded_samples=(), excluded_variables=()),
             replace(value_from(View, document["view"]), flipped=(), sample=None),
-            [names[index] for index in settings.excluded_variables],
+            [names[index] for index in settings.excluded_variables if index < len(names)],
         )
 
 
@@ -211,6 +221,7 @@ def _dataset(
 
     options, source = value_from(ReadOptions, entry["options"]), located or beside(entry["source"])
     values, as_read = entry["values"], tuple[int, ...]()
+    files = [*filter(None, map(beside, entry["files"]))]
     if values is None:
         if not source or not source.exists():
             raise SourceNeeded(
@@ -229,26 +240,23 @@ def _dataset(
         ).values
         as_read = stamp(files)
     n, p = entry["shape"]
-    annotations = tuple(value_from(Annotation, a) for a in entry["annotations"])
     sheet = beside(options.sample_sheet)
-    dataset = Dataset(
-        values,
-        _names(entry["sample_names"], n),
-        _names(entry["variable_names"], p),
-        annotations,
+    plain = {key: value for key, value in entry.items() if key not in NOT_PLAIN}
+    dataset = replace(
+        value_from(Dataset, plain | {"values": values, "sample_names": (), "variable_names": ()}),
+        sample_names=_names(entry["sample_names"], n),
+        variable_names=_names(entry["variable_names"], p),
         test=entry["test"] and _dataset(entry["test"], folder, progress),
-        notes=tuple(value_from(Note, note) for note in entry["notes"]),
         source=source,
-        checksum=entry["checksum"],
+        files=tuple(files),
         stamp=as_read,
         options=replace(options, sample_sheet=str(sheet) if sheet else None),
-        **{key: as_tuples(entry[key]) for key in _AS_THEY_ARE},
     )
     consistent = (
         values.shape == (n, p)
         and all(
             a.values.shape == (n,) and (a.levels is None or a.values.max() < len(a.levels))
-            for a in annotations
+            for a in dataset.annotations
         )
         and math.prod(dataset.image_shape or (p,)) == p
         and math.prod(dataset.map_shape or (n,)) == n
@@ -260,26 +268,11 @@ def _dataset(
 
 
 def _result(fit: dict[str, Any], project: Project, progress: Progress) -> Result:
-    dataset, settings, rows, columns = (
-        project.dataset,
-        project.settings,
-        fit["rows"],
-        fit["columns"],
-    )
-    filler = fit["filler"] and value_from(Filler, fit["filler"])
-    preparation = Preparation(settings, fit["offset"], fit["level"], filler, fit["filter"])
-    prepared = preparation.apply_to_all(subset(dataset.values, rows, columns), progress)
-    notes = tuple(value_from(Note, note) for note in fit["notes"])
-    return Result(
-        dataset,
-        settings,
-        rows,
-        columns,
-        preparation,
-        prepared,
-        value_from(Model, fit["model"]),
-        fit["scale"],
-        fit["missing"],
-        fit["filled"],
-        notes,
-    )
+    stored = fit["preparation"]
+    preparation = value_from(Preparation, stored | {"learned": ()})
+    kinds = (step.learned_kind() for step in preparation.steps)
+    learned = tuple(value_from(*pair) for pair in zip(kinds, stored["learned"], strict=True))
+    preparation = replace(preparation, learned=learned)
+    parts = {"dataset": project.dataset, "settings": project.settings, "preparation": preparation}
+    result = value_from(Result, fit | parts | {"prepared": np.empty(0)})
+    return replace(result, prepared=preparation.apply_to_all(result.dataset, result.rows, progress))

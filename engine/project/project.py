@@ -22,6 +22,7 @@ class Project:
     view: View = field(default_factory=View)
     new: Dataset | None = None  # further samples, shown in the model but not part of it
     test: Dataset | None = None  # for the accuracy curve, in place of the dataset's own test part
+    pinned: Settings | None = None  # another preparation, to compare with
 
     @property
     def inputs(self) -> list[Path]:

@@ -2,14 +2,18 @@
 
 from dataclasses import fields, is_dataclass
 from types import UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+
+from ..prepare.step import Step
+from ..prepare.steps import STEPS
 
 T = TypeVar("T")
 
 
 def entries_of(value: Any) -> dict[str, Any]:
     """Unlike `asdict`, it copies no arrays."""
-    return {field.name: getattr(value, field.name) for field in fields(value)}
+    entries = {field.name: getattr(value, field.name) for field in fields(value)}
+    return {"step": value.id} | entries if isinstance(value, Step) else entries
 
 
 def as_tuples(item: Any) -> Any:
@@ -20,8 +24,14 @@ def as_tuples(item: Any) -> Any:
 
 def value_from(kind: type[T], entries: dict[str, Any]) -> T:
     """Entries that are absent keep their defaults."""
-    hints, values = get_type_hints(kind), {}
-    for name, entry in as_tuples(entries).items():
+    entries, values = as_tuples(entries), {}
+    if issubclass(kind, Step):
+        named = STEPS.get(entries.pop("step", None))
+        if not named or not issubclass(named, kind):
+            raise ValueError("it has a step that is not known")
+        kind = cast(type[T], named)
+    hints = get_type_hints(kind)
+    for name, entry in entries.items():
         try:
             values[name] = _conformed(entry, hints[name])
         except (KeyError, TypeError):
@@ -36,7 +46,7 @@ def _conformed(entry: Any, hint: Any) -> Any:
         for part in parts:
             try:
                 return _conformed(entry, part)
-            except TypeError:
+            except (TypeError, ValueError):
                 continue
         raise TypeError
     if origin is tuple and isinstance(entry, tuple):

@@ -8,21 +8,21 @@ from engine.project.project import Analysis
 
 from ..widgets.controls import button, choice, column, described, label, row
 
-USUAL = ("variance", "scores", "loadings", "means_and_scales", "new_scores", "notes")
-
 
 class TablesDialog(QDialog):
     def __init__(self, parent: QWidget, analysis: Analysis) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export tables")
         self.boxes = {
-            name: described(QCheckBox(TABLES[name][0]), TABLES[name][0], f"The table '{name}'")
+            name: described(
+                QCheckBox(TABLES[name].title), TABLES[name].title, f"The table '{name}'"
+            )
             for name in available_tables(analysis)
         }
         save = button("Save…", "Choose where to save the tables", self.accept, "primary")
         save.setDefault(True)
         for name, box in self.boxes.items():
-            box.setChecked(name in USUAL)
+            box.setChecked(TABLES[name].ticked)
             box.toggled.connect(lambda: save.setEnabled(bool(self.chosen)))
         self.form = choice(
             "Format",

@@ -1,42 +1,44 @@
 """The settings that change the numbers. Scaling is in view, and the rest is folded away."""
 
-import math
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QButtonGroup, QWidget
 
-from engine.prepare.preparation import LOG_BASES
-from engine.prepare.settings import CHOICES, SCALES
+from engine.prepare.presets import PRESETS
+from engine.prepare.settings import FILLINGS, SCALES, only_preset
+from engine.prepare.step import Step
+from engine.project.project import Analysis
 
 from ..state.workspace import Workspace
 from ..widgets.controls import (
     button,
     choice,
     column,
-    described,
     holding,
     icon,
     label,
     number,
+    offer,
     row,
     show_choice,
     silently,
     tool,
 )
+from .step_list import StepList, form_layout
 
 SCALE_TIPS = {
     "none": "Take off each variable's mean. Right when all variables share a unit, as in spectra.",
     "standard": "Give every variable the same variance. Right when units differ.",
     "pixel": "Bring pixel values to the range 0 to 1, and centre them.",
 }
-FIELDS = {
-    "missing": ("Gaps", "What to do about missing values"),
-    "normalise": ("Normalise", "Remove differences in the overall size of samples"),
-    "transform": ("Transform", "For values that span orders of magnitude"),
-    "filter": ("Derivative", "Savitzky–Golay smoothing or derivatives, for spectra"),
-    "scale": ("All scalings", "What each centred variable is divided by"),
+KINDS_OF_DATA = {
+    "array": "plain arrays",
+    "table": "tables",
+    "images": "images",
+    "spectra": "spectra",
 }
 
 
@@ -48,75 +50,49 @@ class SettingsForm(QWidget):
         self._group = QButtonGroup(self)
         for scale, tip in SCALE_TIPS.items():
             self.scales[scale] = made = button(
-                SCALES[scale], tip, partial(self._set, "scale", scale), "choice"
+                SCALES[scale], tip, partial(self._scale, scale), "choice"
             )
             made.setCheckable(True)
             self._group.addButton(made)
-        self.choices = {
-            name: choice(*FIELDS[name], CHOICES[name], partial(self._set, name)) for name in FIELDS
-        }
-        self.offset = described(
-            QLineEdit(),
-            "Offset",
-            "Added before the logarithm. Leave it empty to have zeros dealt with for you.",
+        self.automatic = label(style="caption")
+        self.preset = choice(
+            "Kind of data", "Prepare them as their field usually does", {}, self._preset
         )
-        self.offset.editingFinished.connect(self._set_offset)
-        self.points = number(
-            "Window",
-            "Points in the filter's window; an odd number",
-            3,
-            999,
-            lambda n: self._set("window", n | 1),
-        )
-        self.points.setSingleStep(2)
-        self.degree = number(
-            "Degree",
-            "Of the polynomial that is fitted in each window",
-            0,
-            6,
-            partial(self._set, "degree"),
+        self.steps = StepList()
+        self.steps.edited.connect(self._steps)
+        self.steps.refused.connect(self._refused)
+        self.gaps = choice("Gaps", "What to do about missing values", FILLINGS, self._gaps)
+        self.all_scales = choice(
+            "All scalings", "What each centred variable is divided by", SCALES, self._scale
         )
         self.most = number(
             "Components",
             "The most components to compute. Only very large data need this.",
             0,
             100_000,
-            lambda n: self._set("max_components", n or None),
+            lambda n: self._set("components computed", max_components=n or None),
         )
         self.most.setSpecialValueText("All, if feasible")
-        self._form = form = QFormLayout()
-        form.setContentsMargins(0, 0, 0, 0)
-        form.setVerticalSpacing(5)
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        first, second, third, fourth, last = self.choices.values()
-        for control in (
-            first,
-            second,
-            third,
-            self.offset,
-            fourth,
-            self.points,
-            self.degree,
-            last,
-            self.most,
-        ):
+        form = form_layout()
+        for control in (self.gaps, self.all_scales, self.most):
             form.addRow(control.accessibleName(), control)
-        self.folded = holding(form)
+        self.pin = button(
+            "Pin this result to compare",
+            "Keep it in the Preparation tab, beside whatever you try next",
+            self._pin,
+            "link",
+        )
+        self.folded = holding(column(self.steps, form, self.pin))
         self.folded.hide()
         self.fold = tool(
-            "right",
-            "Preparation",
-            tip="Missing values, normalisation, logarithms, derivatives and more scalings",
+            "right", "Preparation", self._unfold, "Presets, steps, missing values and more scalings"
         )
         self.fold.setText("Preparation")
         self.fold.setObjectName("fold")
         self.fold.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.fold.clicked.connect(self._unfold)
-        self.automatic = label(style="caption")
         heading = row(label("Scaling", "heading"), None, self.automatic)
-        self.setLayout(
-            column(heading, row(*reversed(self.scales.values()), gap=4), 4, self.fold, self.folded)
-        )
+        scales = row(*reversed(self.scales.values()), gap=4)
+        self.setLayout(column(heading, scales, 4, self.fold, self.preset, self.folded))
         self._shown: object = None
         workspace.changed.connect(self._sync)
         workspace.settled.connect(self._settle)
@@ -124,19 +100,38 @@ class SettingsForm(QWidget):
     def _unfold(self) -> None:
         self.folded.setVisible(self.folded.isHidden())
         self.fold.setIcon(icon("right" if self.folded.isHidden() else "down"))
-
-    def _set(self, name: str, value: Any) -> None:
-        self.workspace.set(
-            FIELDS[name][0].lower() if name in FIELDS else "preparation", **{name: value}
-        )
         self._settle()
 
-    def _set_offset(self) -> None:
-        try:
-            offset = float(self.offset.text().replace(",", "."))
-        except ValueError:
-            offset = math.nan
-        self._set("log_offset", offset if math.isfinite(offset) else None)
+    def _set(self, text: str, **changes: Any) -> None:
+        self.workspace.set(text, **changes)
+        self._settle()
+
+    def _scale(self, scale: str) -> None:
+        # Named, as a chosen scale would otherwise turn an automatic preset off.
+        self._set("scaling", scale=scale, prepare=self.workspace.settings.preset)
+
+    def _gaps(self, missing: str) -> None:
+        self._set("gaps", missing=missing)
+
+    def _preset(self, name: str | None) -> None:
+        if name:
+            self._set("kind of data", **only_preset(name))
+
+    def _steps(self, text: str, steps: tuple[Step, ...]) -> None:
+        """An edited preset becomes the user's own list, and keeps its scale and its gaps."""
+        result, changes = self.workspace.current.result, {"prepare": "none", "steps": steps}
+        if result.preset != "none" and self.workspace.settings.preset != "none":
+            changes |= {"scale": result.scale, "missing": result.used.missing}
+        self._set(text, **changes)
+
+    def _refused(self, error: Exception) -> None:
+        self.workspace.report(error)
+        self.steps.show_steps(self.steps.steps, self.workspace.current.dataset, afresh=True)
+
+    def _pin(self) -> None:
+        analysis = self.workspace.current
+        pinned = None if analysis.project.pinned else analysis.result.as_chosen
+        self.workspace.edit("pin", lambda project, _: replace(project, pinned=pinned))
 
     def _settle(self) -> None:
         self._shown = None
@@ -144,14 +139,24 @@ class SettingsForm(QWidget):
 
     def _sync(self) -> None:
         analysis = self.workspace.analysis
-        if not analysis or analysis.result.model is self._shown:
+        if (
+            not analysis
+            or (shown := (analysis.result.model, analysis.project.pinned, analysis.dataset))
+            == self._shown
+        ):
             return
-        self._shown, settings, dataset = (
-            analysis.result.model,
-            self.workspace.settings,
-            analysis.dataset,
-        )
-        scale = analysis.result.scale if settings.scale == "auto" else settings.scale
+        self._shown, settings = shown, self.workspace.settings
+        self._show_scale(analysis)
+        self._show_steps(analysis)
+        show_choice(self.gaps, settings.missing)
+        show_choice(self.all_scales, settings.scale)
+        with silently(self.most):
+            self.most.setValue(settings.max_components or 0)
+        self.pin.setText("Unpin" if analysis.project.pinned else self.pin.accessibleName())
+
+    def _show_scale(self, analysis: Analysis) -> None:
+        settings, dataset, result = self.workspace.settings, analysis.dataset, analysis.result
+        scale = result.scale if settings.scale == "auto" else settings.scale
         pixels = scale == "pixel" or (
             dataset.kind == "images" and dataset.values.dtype.kind != "f" and scale != "none"
         )
@@ -161,25 +166,20 @@ class SettingsForm(QWidget):
         self._group.setExclusive(True)
         self.scales["pixel"].setVisible(pixels)
         self.scales["none"].setVisible(not pixels)
-        kinds = {"array": "plain arrays", "table": "tables"}.get(dataset.kind, dataset.kind)
-        has_button = scale in self.scales and not self.scales[scale].isHidden()
-        chosen = "" if has_button else SCALES[scale]
-        self.automatic.setText(f"usual for {kinds}" if settings.scale == "auto" else chosen)
-        for name, box in self.choices.items():
-            show_choice(box, getattr(settings, name))
-        with silently(self.offset, self.points, self.degree, self.most):
-            self.offset.setText(
-                "" if settings.log_offset is None else f"{settings.log_offset:.12g}"
-            )
-            self.offset.setPlaceholderText(f"Automatic ({analysis.result.preparation.offset:g})")
-            self.points.setValue(settings.window)
-            self.degree.setValue(settings.degree)
-            self.most.setValue(settings.max_components or 0)
-        self._form.setRowVisible(
-            self.offset, settings.transform in LOG_BASES or self.offset.text() != ""
-        )
-        self._form.setRowVisible(
-            self.choices["filter"], dataset.kind != "images" or settings.filter != "none"
-        )
-        for part in (self.points, self.degree):
-            self._form.setRowVisible(part, settings.filter != "none")
+        if settings.scale == "auto":
+            kinds = KINDS_OF_DATA[dataset.kind] if result.preset == "none" else "these data"
+            self.automatic.setText(f"usual for {kinds}")
+        else:
+            has_button = scale in self.scales and not self.scales[scale].isHidden()
+            self.automatic.setText("" if has_button else SCALES[scale])
+
+    def _show_steps(self, analysis: Analysis) -> None:
+        settings, result = self.workspace.settings, analysis.result
+        # A list that is still being fitted stays on show, so that quick edits add up.
+        steps = settings.steps if settings.preset == "none" else result.used.steps
+        self.steps.show_steps(steps, analysis.dataset)
+        preset = result.preset if settings.preset == "auto" else settings.preset
+        own: dict[str | None, str] = {None: "Your own steps"} if steps and preset == "none" else {}
+        offer(self.preset, own | {name: each.title for name, each in PRESETS.items()})
+        show_choice(self.preset, None if own else preset)
+        self.preset.setVisible(bool(steps) or not self.folded.isHidden())

@@ -138,7 +138,7 @@ def test_a_version_1_project_still_opens():
     analysis = open_project(Path(__file__).with_name("version-1.screeline"))
     result = analysis.result
     assert (analysis.k, analysis.view.flipped, result.settings.excluded_samples) == (3, (1,), (4,))
-    assert (result.settings.normalise, result.settings.filter, result.filled) == ("snv", "first", 1)
+    assert ([step.id for step in result.settings.steps], result.filled) == (["snv", "filter"], 1)
     assert (analysis.dataset.label, analysis.dataset.axis[0], len(analysis.new.rows)) == (
         "Type",
         900,

@@ -10,15 +10,16 @@ from scipy.signal import savgol_filter
 from engine import DataError, Dataset, Settings, analyse
 from engine.fit.new_samples import matching_flips, project
 from engine.measures.reconstruction import units
-from engine.prepare.settings import NORMALISATIONS, SCALES, TRANSFORMS
+from engine.prepare.settings import SCALES
+from engine.prepare.shorthand import SHORTHANDS
 
 from ..helpers import low_rank, said
 
 pipelines = st.builds(
     Settings,
     scale=st.sampled_from(list(SCALES)),
-    transform=st.sampled_from(list(TRANSFORMS)),
-    normalise=st.sampled_from(list(NORMALISATIONS)),
+    transform=st.sampled_from(list(SHORTHANDS["transform"])),
+    normalise=st.sampled_from(list(SHORTHANDS["normalise"])),
 )
 seeds = st.integers(0, 9999)
 
@@ -93,15 +94,6 @@ def test_savitzky_golay_matches_scipy(kind, order, step):
     assert ("derivative" in units(result)) == bool(order)
 
 
-def test_counts_are_offered_logarithms():
-    names = [f"gene {i}" for i in range(200)]
-    offers = [
-        [r.refit for n in analyse(named(x, names)).notes for r in n.remedies]
-        for x in (positive(9, 200) ** 6, positive(9, 200))
-    ]
-    assert offers == [[{"transform": "log2"}], []]
-
-
 def test_logarithms_of_zeros_and_negatives():
     def fit(x, **more):
         return analyse(Dataset.from_array(x), Settings(transform="log10", **more))
@@ -110,10 +102,25 @@ def test_logarithms_of_zeros_and_negatives():
     assert "after adding 0.1." in said(fit([[0, 0.5], [0.7, 0.2], [3, 9]]))
     with pytest.raises(DataError, match="variable 2") as refusal:
         fit([[1, -5], [7, 2], [3, 9]])
-    assert (
-        fit([[1, -5], [7, 2], [3, 9]], log_offset=refusal.value.remedy.refit["log_offset"]).count
-        == 2
-    )
+    mended = Settings(**refusal.value.remedy.refit)
+    assert "after adding 6." in said(analyse(Dataset.from_array([[1, -5], [7, 2], [3, 9]]), mended))
+
+
+@pytest.mark.parametrize(("unit", "offset"), [(1, "1"), (0.5, "0.25")])
+def test_one_tiny_value_does_not_move_the_offset(unit, offset):
+    x = np.arange(40.0).reshape(8, 5) ** 2 % 17 * unit
+    x[3, 3] = 1e-8
+    assert f"adding {offset}." in said(analyse(Dataset.from_array(x), Settings(transform="log2")))
+
+
+def test_a_zero_in_a_new_sample_counts_as_below_the_smallest_value():
+    x = positive(30, 6)
+    result, new = analyse(Dataset.from_array(x), Settings(transform="log2")), x[:3].copy()
+    new[1, 2] = 0
+    projected = project(result, Dataset.from_array(new))
+    assert 0 < projected.completed([1])[0, 2] < x[:, 2].min()
+    assert_allclose(projected.scores()[[0, 2]], result.scores()[[0, 2]], atol=1e-9)
+    assert "1 zero taken to be below" in said(projected)
 
 
 @pytest.mark.parametrize("shape", [(150, 30), (30, 900)])
@@ -122,7 +129,7 @@ def test_gaps_are_estimated_close_to_the_noise(shape):
     gappy = with_gaps(x)
     gaps, result = np.isnan(gappy), analyse(Dataset.from_array(gappy))
     completed = result.original(slice(None))
-    assert result.preparation.filler.rank == 3
+    assert result.preparation.filling.filler.rank == 3
     assert (completed[gaps] - x[gaps]).std() < 0.36
     assert (completed[~gaps] == x[~gaps]).all()
     assert f"{gaps.sum():,} missing cells were filled in" in said(result)
@@ -175,3 +182,11 @@ def test_flips_keep_the_direction_across_a_refit():
     after = after.with_flips(matching_flips(before, after))
     assert (np.sum(before.components[:3] * after.components[:3], axis=1) > 0.9).all()
     assert "Flipped" in said(after)
+
+
+def test_images_of_another_bit_depth_are_brought_to_the_model_s():
+    x = np.random.default_rng(0).integers(0, 256, (10, 4, 4), dtype=np.uint8)
+    result = analyse(Dataset.from_array(x))
+    new = project(result, Dataset.from_array(x.astype(np.uint16) * 257))
+    assert_allclose(new.scores(), result.scores(), atol=1e-9)
+    assert "from 16 bits to the 8" in said(new)

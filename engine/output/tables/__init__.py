@@ -1,0 +1,6 @@
+"""The tables that can be exported. One definition gives the flag, the checkbox and the file."""
+
+from .judgements import JUDGEMENTS
+from .model import MODEL, NOTES
+
+TABLES = {kind.name: kind for kind in (*MODEL, *JUDGEMENTS, NOTES)}

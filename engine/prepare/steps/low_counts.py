@@ -1,0 +1,34 @@
+"""Leaving out the variables that were hardly counted."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ...base.errors import DataError
+from ...base.phrases import counted
+from ...data.dataset import Dataset
+from ..stage import Kept, Stage
+from ..step import Step, parameter
+
+
+@dataclass(frozen=True)
+class DropLow(Step):
+    """Leave out genes with so few reads that they hold only noise."""
+
+    id, title = "drop-low", "Drop low counts"
+    total: float = parameter(10, "Least total", "A variable's sum over all samples", least=0)
+
+    @classmethod
+    def offered(cls, dataset: Dataset) -> Self | None:
+        return cls() if dataset.kind in ("table", "array") else None
+
+    def learn(self, stage: Stage) -> Kept:
+        totals = np.asarray(sum(stage.each(lambda block, _: block.sum(axis=0))))
+        kept = np.flatnonzero(totals >= self.total)
+        if not len(kept):
+            raise DataError(f"No variable has a total of {self.total:g} or more.")
+        dropped = counted(len(totals) - len(kept), "variable")
+        return Kept(
+            kept, f"{dropped} with a total below {self.total:g} left out; {len(kept):,} stay."
+        )

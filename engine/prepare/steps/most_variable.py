@@ -1,0 +1,31 @@
+"""Keeping the variables that vary most."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ...base.phrases import counted
+from ...data.dataset import Dataset
+from ..stage import Kept, Stage
+from ..step import Step, parameter
+
+
+@dataclass(frozen=True)
+class MostVariable(Step):
+    """Keep the genes or peaks that differ most between the samples."""
+
+    id, title = "most-variable", "Keep the most variable"
+    count: int = parameter(500, "How many", "The number of variables to keep", least=1)
+
+    @classmethod
+    def offered(cls, dataset: Dataset) -> Self | None:
+        return cls() if dataset.kind in ("table", "array") else None
+
+    def learn(self, stage: Stage) -> Kept:
+        p = stage.shape[1]
+        if p <= self.count:
+            return Kept(np.arange(p), f"All {counted(p, 'variable')} went into the fit.")
+        order = np.argsort(-stage.moments()[1], kind="stable")
+        said = f"Of {p:,} variables, the {self.count:,} with the largest variance were kept."
+        return Kept(np.sort(order[: self.count]), said)
