@@ -12,6 +12,7 @@ PAGES = (
     "files",
     "tables",
     "methods",
+    "statistics",
     "batch",
     "install",
     "project-format",
