@@ -140,6 +140,7 @@ def add_reading_options(parser: Parser) -> None:
     add("--image-shape", type=size, metavar="HxW", help="rows are images of this size; or 'none'")
     add("--stacking", choices=STACKINGS, help="how a three-dimensional array is laid out")
     add("--resize", type=size, metavar="HxW", help="bring every image to this size")
+    add("--patch", type=WHOLE, metavar="N", help="cut one photograph into such squares; 0 for rows")
     add("--grey", action="store_true", default=None, help="make colour images grey")
 
 

@@ -47,7 +47,10 @@ def analyse(
         # A guess must never be the reason that a file does not open.
         return _without_preset(dataset, asked, preset, progress)
     result = replace(result, settings=asked, preset=preset)
-    return replace(result, fit_notes=(*notes, *result.fit_notes, *_model_notes(result)))
+    return replace(
+        result,
+        fit_notes=(*notes, *result.fit_notes, *_lost_variables(result), *_model_notes(result)),
+    )
 
 
 def _without_preset(dataset: Dataset, asked: Settings, preset: str, progress: Progress) -> Result:
@@ -86,6 +89,11 @@ def _all_but(count: int, excluded: tuple[int, ...]) -> np.ndarray:
 
 def _fit(dataset: Dataset, settings: Settings, usable: Usable, progress: Progress) -> Result:
     rows, columns = usable.rows, usable.columns
+    if dataset.axis is not None and len(dataset.values) == 1:
+        raise DataError(
+            "One spectrum is one sample. Open the folder that holds them all, or add it to a "
+            "model as a new sample."
+        )
     if len(rows) < 2 or not len(columns):
         raise DataError(
             "PCA needs at least 2 samples and 1 variable, but only "
@@ -138,6 +146,30 @@ def preparation_steps(result: Result) -> list[str]:
     filling, learned = result.preparation.filling, result.preparation.learned
     said = filling.describe(result.filled, result.censored) if filling else []
     return said + [each.sentence() for each in learned]
+
+
+def _lost_variables(result: Result) -> list[Note]:
+    """The few columns without gaps are seldom the ones that the data were collected for."""
+    settings, inputs = result.settings, result.preparation.inputs
+    offered = len(_all_but(len(result.dataset.variable_names), settings.excluded_variables))
+    if settings.missing != "auto" or result.used.missing == "low" or 2 * len(inputs) >= offered:
+        return []
+    text = (
+        f"Most variables are more than half missing, which leaves {len(inputs):,} of {offered:,}: "
+        f"{named(result.variable_names, inputs, 5)}. Go on with those alone?"
+    )
+    answers = {
+        "pca": "Yes",
+        "all": "Keep all and estimate the gaps",
+        "low": "Gaps mean not detected",
+    }
+    return [
+        Note(
+            text,
+            "question",
+            tuple(Remedy(title, refit={"missing": way}) for way, title in answers.items()),
+        )
+    ]
 
 
 def _model_notes(result: Result) -> list[Note]:

@@ -12,7 +12,7 @@ from ..base.phrases import counted, listed, loosely
 from ..data.dataset import Censored, Dataset, Numbered, named
 from ..prepare.censoring import with_zeros_censored
 from ..prepare.filling import Estimated
-from ..prepare.gaps import count_gaps, unknown_by_row
+from ..prepare.gaps import count_gaps, most_gaps, unknown_by_row
 from ..prepare.preparation import Preparation, learn_filling
 from ..prepare.stage import Samples, Stage
 from .result import Result
@@ -37,7 +37,7 @@ def project_rows(result: Result, dataset: Dataset, rows: np.ndarray, progress: P
             notes.append(Note(f"{text}, as zero has no logarithm."))
     gaps, _ = count_gaps(dataset, rows, inputs, progress, zeros=low)
     unknown = unknown_by_row(dataset, rows, inputs, gaps)
-    sparse = unknown > (len(inputs) - 1 if low else len(inputs) // 2)
+    sparse = unknown > most_gaps(result.used.missing, len(inputs))
     if sparse.all():
         raise DataError("Every new sample lacks more than half of the model's variables.")
     if sparse.any():

@@ -7,11 +7,11 @@ import numpy as np
 
 from ..base.colouring import brightness_pixels, signed_pixels
 from ..base.errors import Progress
+from ..base.mark import MARK, marked
 from ..data.dataset import picked
 from ..measures.reconstruction import brightness_range
 from ..project.project import Analysis
 
-MOST_REBUILT_IMAGES = 100
 LETTERS_FOR_NAMES, LEAST_WIDTH = 10_000_000, 100
 
 
@@ -56,12 +56,14 @@ def write_images(analysis: Analysis, folder: Path, rows: np.ndarray, progress: P
     def save(name: str, values: np.ndarray, signed: bool) -> None:
         image = result.in_place(values).reshape(shape)
         pixels = signed_pixels(image) if signed else brightness_pixels(image, *levels)
-        Image.fromarray(pixels).save(folder / f"{name}.png")
+        Image.fromarray(pixels).save(folder / f"{name}.png", **marked("png"))
         photometric = "rgb" if len(shape) == 3 else "minisblack"
-        tifffile.imwrite(folder / f"{name}.tif", image.astype(np.float32), photometric=photometric)
+        tifffile.imwrite(
+            folder / f"{name}.tif", image.astype(np.float32), photometric=photometric, software=MARK
+        )
 
     save("mean", result.generate({0: 0}), False)
-    positions = np.flatnonzero(np.isin(result.rows, rows))[:MOST_REBUILT_IMAGES]
+    positions = np.flatnonzero(np.isin(result.rows, rows))
     for index in range(k):
         progress("Writing images", index / (k + len(positions)))
         save(f"PC{index + 1:0{digits}}", result.loadings([index])[0], True)

@@ -13,6 +13,7 @@ from ..data.dataset import Dataset, named
 from .censoring import censored_cells
 
 FEWEST_DETECTED = 2
+KEEP_ALL = ("low", "all")  # the ways of filling that know no limit of one half
 HALF_MISSING = "more than half missing"
 
 
@@ -59,6 +60,11 @@ def unknown_by_row(
     return gaps - np.bincount(censored_cells(dataset, rows, columns).rows, minlength=len(rows))
 
 
+def most_gaps(filling: str, variables: int) -> int:
+    """In a sample that can still be filled in."""
+    return variables - 1 if filling in KEEP_ALL else variables // 2
+
+
 def usable_part(
     dataset: Dataset, rows: np.ndarray, columns: np.ndarray, filling: str, progress: Progress
 ) -> Usable:
@@ -69,12 +75,12 @@ def usable_part(
     # Wholly empty samples say nothing about whether a variable was measured.
     empty = int((unknown_by_row(dataset, rows, columns, by_row) == len(columns)).sum())
     sparse = 2 * (by_column - censored - empty) > len(rows) - empty
-    unseen = (len(rows) - by_column < FEWEST_DETECTED) & (low | (censored > 0))
-    if low:  # a gap then says "little", which is as telling as a number
+    unseen = (len(rows) - by_column < FEWEST_DETECTED) & ((filling in KEEP_ALL) | (censored > 0))
+    if filling in KEEP_ALL:
         sparse[:] = False
     for chosen, why in (
         (sparse, HALF_MISSING),
-        (unseen & ~sparse, "detected in fewer than two samples"),
+        (unseen & ~sparse, "measured in fewer than two samples"),
     ):
         if chosen.any():
             notes.append(_left_out(dataset.variable_names, columns[chosen], "variable", why, low))
@@ -82,9 +88,9 @@ def usable_part(
         columns = columns[~(sparse | unseen)]
         by_row, _ = count_gaps(dataset, rows, columns, progress, zeros=low)
     unknown = unknown_by_row(dataset, rows, columns, by_row)
-    most, why = {"drop": (0, "incomplete"), "low": (len(columns) - 1, "empty")}.get(
-        filling, (len(columns) // 2, HALF_MISSING)
-    )
+    most = most_gaps(filling, len(columns))
+    why = "incomplete" if filling == "drop" else "empty" if filling in KEEP_ALL else HALF_MISSING
+    most = 0 if filling == "drop" else most
     if (sparse := unknown > most).any():
         notes.append(_left_out(dataset.sample_names, rows[sparse], "sample", why, False))
     to_fill, gaps = int(by_row[~sparse].sum()), int(unknown[~sparse].sum())

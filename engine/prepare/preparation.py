@@ -69,7 +69,7 @@ class Preparation:
 
 def steps_for(dataset: Dataset, settings: Settings) -> tuple[Step, ...]:
     steps = tuple(step for step in settings.steps if step.on and not isinstance(step, Categories))
-    return (*steps, Categories()) if getattr(dataset, "categorical", ()) else steps
+    return (*steps, Categories()) if dataset.categorical else steps
 
 
 def learn_preparation(

@@ -1,6 +1,5 @@
 """Variables of a spectrum, said as stretches of its axis."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,8 +11,7 @@ from ..data.dataset import Dataset
 def span_in_words(dataset: Dataset, positions: np.ndarray) -> str:
     """Such as "1497–1354 cm⁻¹"."""
     ends = dict.fromkeys(f"{positions[end]:.6g}" for end in (0, -1))
-    unit = re.search(r"\((.+)\)$", dataset.axis_title)
-    return "–".join(ends) + (f" {unit[1]}" if unit else "")
+    return f"{'–'.join(ends)} {dataset.axis_unit or dataset.axis_title}".strip()
 
 
 def stretches_in_words(dataset: Dataset, columns: Sequence[int], most: int) -> str:

@@ -19,6 +19,7 @@ SCALES = {
 FILLINGS = {
     "auto": "Automatic",
     "pca": "Estimate by PCA",
+    "all": "Estimate, however many",
     "mean": "Variable's mean",
     "low": "Too low to detect",
     "drop": "Drop the sample",

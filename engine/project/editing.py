@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ..base.errors import DataError, Progress
-from ..data.dataset import Dataset, picked
+from ..base.errors import Progress
+from ..data.dataset import picked
 from ..data.options import ReadOptions
 from ..fit.new_samples import matching_flips
-from ..readers import read, read_like
+from ..readers import read_like
+from ..readers.again import read_unchanged
 from .project import Analysis, Project
 
 
@@ -35,9 +36,7 @@ def with_options(options: ReadOptions, changes: dict[str, Any]) -> ReadOptions:
 def read_again(project: Project, options: ReadOptions, progress: Progress) -> Project:
     """With other import options. What was excluded stays excluded, as far as it is still there."""
     old, settings = project.dataset, project.settings
-    if not old.source:
-        raise DataError("These data did not come from a file that can be read again.")
-    new: Dataset = read(old.source, options, progress)
+    new = read_unchanged(old, options, progress)
 
     def carried(before: Any, after: Any, indices: tuple[int, ...]) -> tuple[int, ...]:
         if not indices or before == after:

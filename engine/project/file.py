@@ -1,11 +1,9 @@
 """The .screeline file: a zip of JSON and .npy. docs/project-format.md describes it."""
 
 import json
-import math
-import os
 import zipfile
 from dataclasses import replace
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,17 +14,17 @@ from ..base.blocks import spans
 from ..base.errors import DataError, Progress, quietly
 from ..base.phrases import size_in_words
 from ..base.writing import replacing
-from ..data.dataset import Dataset, Numbered
 from ..data.options import ReadOptions
 from ..fit.result import Result
 from ..prepare.preparation import Preparation
 from ..prepare.settings import Settings
-from ..readers import explaining, read
+from ..readers.failures import decoding, naming
 from ..readers.formats.numpy_files import load_member
-from ..readers.source import checksum, is_unchanged, source_checksum, source_files, stamp
 from ..version import __version__
 from .migrations import FORMAT, migrated
 from .project import Analysis, Project
+from .stored_dataset import SourceNeeded as SourceNeeded
+from .stored_dataset import dataset_from, entry_for, names_from
 from .stored_values import entries_of, value_from
 from .view import View
 
@@ -43,11 +41,6 @@ STORED_OF_A_FIT = (
     "censored",
     "fit_notes",
 )
-NOT_PLAIN = ("shape", "sample_names", "variable_names", "test", "source", "files", "options")
-
-
-class SourceNeeded(DataError):
-    """The project refers to a data file that is not where it was, or is no longer the same."""
 
 
 def save_project(analysis: Analysis, path: Path, progress: Progress = quietly) -> str:
@@ -56,14 +49,14 @@ def save_project(analysis: Analysis, path: Path, progress: Progress = quietly) -
         replacing(path, analysis.project.inputs) as draft,
         zipfile.ZipFile(draft, "w") as archive,
     ):
-        writer = _Writer(archive, path.absolute().parent, progress)
+        writer, folder = _Writer(archive, progress), path.absolute().parent
         project, result = analysis.project, analysis.result
         document: dict[str, Any] = {
             "format": FORMAT,
             "written_by": f"Screeline {__version__}",
-            "data": writer.dataset(project.dataset, may_refer=True),
-            "new": writer.dataset(project.new),
-            "test": writer.dataset(project.test),
+            "data": entry_for(project.dataset, folder, progress, LARGEST_EMBEDDED),
+            "new": entry_for(project.new, folder, progress),
+            "test": entry_for(project.test, folder, progress),
             "settings": project.settings,
             "pinned": project.pinned,
             "view": project.view,
@@ -80,8 +73,8 @@ def save_project(analysis: Analysis, path: Path, progress: Progress = quietly) -
 
 
 class _Writer:
-    def __init__(self, archive: zipfile.ZipFile, folder: Path, progress: Progress) -> None:
-        self.archive, self.folder, self.progress = archive, folder, progress
+    def __init__(self, archive: zipfile.ZipFile, progress: Progress) -> None:
+        self.archive, self.progress = archive, progress
 
     def entry(self, value: Any) -> Any:
         """What stands in the JSON for a value that is not plain."""
@@ -99,37 +92,6 @@ class _Writer:
                 member.write(array[rows].tobytes())
         return {"npy": name}
 
-    def relative(self, path: Path | str | None) -> str | None:
-        if path is None:
-            return None
-        try:
-            return Path(os.path.relpath(path, self.folder)).as_posix()
-        except ValueError:  # on another Windows drive
-            return Path(path).name
-
-    def dataset(self, data: Dataset | None, may_refer: bool = False) -> dict[str, Any] | None:
-        if data is None:
-            return None
-        refer = may_refer and data.values.nbytes > LARGEST_EMBEDDED and is_unchanged(data)
-
-        def names(names: Any) -> Any:
-            return {"numbered": names.prefix} if isinstance(names, Numbered) else list(names)
-
-        options = replace(data.options, sample_sheet=self.relative(data.options.sample_sheet))
-        entries = entries_of(data) | {
-            "values": None if refer else data.values,
-            "shape": data.values.shape,
-            "sample_names": names(data.sample_names),
-            "variable_names": names(data.variable_names),
-            "test": self.dataset(data.test),
-            "source": self.relative(data.source),
-            "files": [*map(self.relative, data.files)],
-            "checksum": source_checksum(data, self.progress),
-            "options": options,
-        }
-        del entries["stamp"]  # it means nothing on another machine
-        return entries
-
 
 def is_project(path: Path) -> bool:
     """By its name or, as that may have been changed, by its contents."""
@@ -144,33 +106,34 @@ def is_project(path: Path) -> bool:
 
 def open_project(path: Path, progress: Progress = quietly, source: Path | None = None) -> Analysis:
     """`source` says where the data file is now, for a project that only refers to it."""
-    with explaining(path):
-        document = _document(path, progress)
-        folder = path.absolute().parent
-        dataset = _dataset(document["data"], folder, progress, source)
+    folder = path.absolute().parent
+    with naming(path):
+        with decoding():
+            document = _document(path, progress)
+            entries = [document[key] for key in ("data", "new", "test")]
+            settings, view = (
+                value_from(Settings, document["settings"]),
+                value_from(View, document["view"]),
+            )
+            pinned = value_from(Settings, document["pinned"]) if document["pinned"] else None
+        dataset = dataset_from(entries[0], folder, progress, source)
         new, test = (
-            document[key] and _dataset(document[key], folder, progress) for key in ("new", "test")
+            dataset_from(entry, folder, progress) if entry else None for entry in entries[1:]
         )
-        project = Project(
-            dataset,
-            value_from(Settings, document["settings"]),
-            value_from(View, document["view"]),
-            new,
-            test,
-            document["pinned"] and value_from(Settings, document["pinned"]),
-        )
-        analysis = Analysis.of(project, progress, _result(document["fit"], project, progress))
-        analysis.result.reconstruct(analysis.k, [0])  # parts that do not belong together fail here
+        project = Project(dataset, settings, view, new, test, pinned)
+        with decoding():
+            analysis = Analysis.of(project, progress, _result(document["fit"], project, progress))
+            analysis.result.reconstruct(analysis.k, [0])  # parts that do not fit fail here
         return analysis
 
 
 def read_recipe(path: Path) -> tuple[ReadOptions, Settings, View, list[str]]:
     """What can be applied to other data, with the excluded variables by name."""
-    with explaining(path):
+    with naming(path), decoding():
         document = _document(path, None)
         settings, data = value_from(Settings, document["settings"]), document["data"]
         settings = replace(settings, prepare=document["fit"]["preset"])  # and no new guess
-        names = _names(data["variable_names"], data["shape"][1])
+        names = names_from(data["variable_names"], data["shape"][1])
         return (
             replace(value_from(ReadOptions, data["options"]), files=(), sample_sheet=None),
             replace(settings, excluded_samples=(), excluded_variables=()),
@@ -198,73 +161,6 @@ def _document(path: Path, progress: Progress | None) -> dict[str, Any]:
             return entry
 
         return migrated(json.loads(text, object_hook=with_array))
-
-
-def _names(entry: Any, count: int) -> Any:
-    if isinstance(entry, dict):
-        return Numbered(count, str(entry["numbered"]))
-    if len(entry) != count or not all(isinstance(name, str) for name in entry):
-        raise ValueError("the names do not match the data")
-    return entry
-
-
-def _dataset(
-    entry: dict[str, Any], folder: Path, progress: Progress, located: Path | None = None
-) -> Dataset:
-    def beside(name: str | None) -> Path | None:
-        # Only relative paths: merely looking at a network path would reach out to it.
-        return (
-            Path(os.path.normpath(folder / name))
-            if name and not PureWindowsPath(name).anchor
-            else None
-        )
-
-    options, source = value_from(ReadOptions, entry["options"]), located or beside(entry["source"])
-    values, as_read = entry["values"], tuple[int, ...]()
-    files = [*filter(None, map(beside, entry["files"]))]
-    if values is None:
-        if not source or not source.exists():
-            raise SourceNeeded(
-                f"Its data are in {entry['name']}, which is no longer at {entry['source']}."
-            )
-        if checksum(files := source_files(source, options), progress) != entry["checksum"]:
-            raise SourceNeeded(
-                f"{source.name} is not the file that was analysed: it has changed since."
-            )
-        values = read(
-            source,
-            replace(
-                options, sample_sheet=None, label=None if options.sample_sheet else options.label
-            ),
-            progress,
-        ).values
-        as_read = stamp(files)
-    n, p = entry["shape"]
-    sheet = beside(options.sample_sheet)
-    plain = {key: value for key, value in entry.items() if key not in NOT_PLAIN}
-    dataset = replace(
-        value_from(Dataset, plain | {"values": values, "sample_names": (), "variable_names": ()}),
-        sample_names=_names(entry["sample_names"], n),
-        variable_names=_names(entry["variable_names"], p),
-        test=entry["test"] and _dataset(entry["test"], folder, progress),
-        source=source,
-        files=tuple(files),
-        stamp=as_read,
-        options=replace(options, sample_sheet=str(sheet) if sheet else None),
-    )
-    consistent = (
-        values.shape == (n, p)
-        and all(
-            a.values.shape == (n,) and (a.levels is None or a.values.max() < len(a.levels))
-            for a in dataset.annotations
-        )
-        and math.prod(dataset.image_shape or (p,)) == p
-        and math.prod(dataset.map_shape or (n,)) == n
-        and (dataset.axis is None or dataset.axis.shape == (p,))
-    )
-    if not consistent:
-        raise ValueError("its parts do not belong together")
-    return dataset
 
 
 def _result(fit: dict[str, Any], project: Project, progress: Progress) -> Result:

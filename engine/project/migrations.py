@@ -85,6 +85,8 @@ def _dataset_from_format_1(dataset: Document | None) -> None:
     if dataset:
         dataset["notes"] = [*map(_note_from_format_1, dataset["notes"])]
         dataset["files"] = []
+        if dataset["values"] is None:  # to be read again, by rules that format 1 did not have
+            dataset["options"] |= {"missing_codes": [], "long": []}
         _dataset_from_format_1(dataset["test"])
 
 

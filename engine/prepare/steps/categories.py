@@ -71,9 +71,7 @@ class Categories(Step):
         return None
 
     def learn(self, stage: Stage) -> Coded:
-        categories = tuple(
-            _category(stage.annotation(name)) for name in getattr(stage.dataset, "categorical", ())
-        )
+        categories = tuple(_category(stage.annotation(name)) for name in stage.dataset.categorical)
         if not categories:
             raise DataError("No column of text has the role of variable.")
         n, first = stage.shape[0], len(stage.dataset.variable_names)
