@@ -4,16 +4,16 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Future, wait
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
-from threadpoolctl import ThreadpoolController
 
 from .errors import Progress
 from .memory import allocate
+from .threads import blas, start
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -50,7 +50,9 @@ Matrix = np.ndarray | Subset
 
 def subset(values: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> Matrix:
     whole = (len(rows), len(columns)) == values.shape
-    return np.asarray(values) if whole else Subset(values, rows, columns)
+    if not whole:
+        return Subset(values, rows, columns)
+    return np.asarray(values) if type(values) is np.memmap else values  # a map is slow to index
 
 
 def spread_out(count: int, most: int) -> np.ndarray:
@@ -63,7 +65,7 @@ def spread_out(count: int, most: int) -> np.ndarray:
 def spans(count: int, width: int, least: int = 1) -> list[slice]:
     """Cut `count` lines of `width` cells into blocks of at least `least` lines."""
     step = max(BLOCK_CELLS // max(width, 1), least)
-    return [slice(start, min(start + step, count)) for start in range(0, count, step)]
+    return [slice(first, min(first + step, count)) for first in range(0, count, step)]
 
 
 def row_spans(count: int, width: int) -> list[slice]:
@@ -71,42 +73,25 @@ def row_spans(count: int, width: int) -> list[slice]:
     return spans(count, width, min(2**22 // width + 1, 64))
 
 
-class _SerialBlas:
-    """Holds BLAS to one thread while any pool runs. The limit is process-wide, hence the count."""
-
-    def __init__(self) -> None:
-        self._lock, self._pools = threading.Lock(), 0
-        self._controller: Any = None
-
-    @contextmanager
-    def __call__(self) -> Iterator[None]:
-        with self._lock:
-            self._controller = self._controller or ThreadpoolController()
-            if not self._pools:
-                self._limit = self._controller.limit(limits=1, user_api="blas")
-            self._pools += 1
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._pools -= 1
-                if not self._pools:
-                    self._limit.restore_original_limits()
-
-
-_serial_blas = _SerialBlas()
-
-
 def in_parallel(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
     """`map` on a pool, in order, and never more than a few items ahead of the caller."""
-    with _serial_blas(), ThreadPoolExecutor(WORKERS) as pool:
-        running: deque[Future[Outcome]] = deque()
-        for item in items:
-            running.append(pool.submit(work, item))
-            if len(running) > WORKERS + 1:
+    cores = threading.Semaphore(WORKERS)
+
+    def on_a_core(item: Item) -> Outcome:
+        with cores:
+            return work(item)
+
+    running: deque[Future[Outcome]] = deque()
+    with blas.during("pool"):
+        try:
+            for item in items:
+                running.append(start(partial(on_a_core, item)))
+                if len(running) > WORKERS + 1:
+                    yield running.popleft().result()
+            while running:
                 yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        finally:
+            wait(running)
 
 
 def each_block(

@@ -10,6 +10,7 @@ import numpy as np
 from ..base import memory
 from ..base.blocks import WORKERS, Matrix, each_block, spans, spread_out
 from ..base.errors import DataError, Progress
+from ..base.threads import blas
 from ..prepare.scaling import EPSILON, Scaling
 from .krylov import leading_eigenvectors
 from .model import Model, near_origin
@@ -35,9 +36,14 @@ class Moments(NamedTuple):
 
 def decompose(x: Matrix, scaling: Scaling, most: int | None, progress: Progress) -> Model:
     n, p = x.shape
-    side = min(n, p)
-    if n * p * side <= SMALL:
+    if n * p * min(n, p) <= SMALL:
         return by_svd(x, scaling, most, progress)
+    with blas.during("fit"):
+        return _decompose_large(x, scaling, most, progress)
+
+
+def _decompose_large(x: Matrix, scaling: Scaling, most: int | None, progress: Progress) -> Model:
+    (n, p), side = x.shape, min(x.shape)
     wanted = most or USUAL_PARTIAL_COUNT
     exact_size = 8 * side**2 * (WORKERS + 6)
     worthwhile = side > (max(2000, ITERATION_PAYS * most) if most else LARGEST_EXACT_SIDE)

@@ -5,8 +5,8 @@ import importlib
 import logging
 import os
 import sys
-import threading
 from contextlib import suppress
+from functools import partial
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
@@ -15,6 +15,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from engine import __version__
+from engine.base.threads import start
 
 from ..state.places import log_file
 from ..state.worker import stop_all
@@ -28,14 +29,8 @@ def run_window(path: Path | None) -> int:
     if path:
         window.files.open(path)
     else:  # so that the first table opens without waiting for its reader
-        QTimer.singleShot(
-            0,
-            threading.Thread(
-                target=importlib.import_module,
-                args=["engine.readers.formats.delimited"],
-                daemon=True,
-            ).start,
-        )
+        load = partial(importlib.import_module, "engine.readers.formats.delimited")
+        QTimer.singleShot(0, partial(start, load))
     code = QApplication.exec()
     if not stop_all(2):
         logging.shutdown()
@@ -51,13 +46,21 @@ def prepare_process() -> None:
         )
         logging.basicConfig(handlers=[handler], format=f"%(asctime)s {__version__} %(message)s")
     sys.excepthook = report_unexpected
-    sys.setswitchinterval(0.0005)  # the GUI thread gets the GIL back quickly from a busy worker
-    # Left to itself the collector may run on a worker, and destroy Qt objects there.
-    gc.disable()
-    gc.freeze()
+    prepare_threads()
     collector = QTimer(QApplication.instance(), interval=1000)
     collector.timeout.connect(collect_garbage)
     collector.start()
+
+
+def prepare_threads() -> None:
+    # The GUI thread gets the GIL back quickly from a busy worker. Windows waits in whole
+    # milliseconds, and would spin on less.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
+    # NumPy's BLAS is loaded, and follows `threads.blas`. SciPy's may load in the middle of a job.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # Left to itself the collector may run on a worker, and destroy Qt objects there.
+    gc.disable()
+    gc.freeze()
 
 
 def collect_garbage() -> None:

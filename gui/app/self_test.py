@@ -8,10 +8,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from engine import Dataset, Settings, read
-from engine.base.errors import quietly
+from engine.base.errors import Progress, quietly
 from engine.measures.accuracy import accuracy
 from engine.output.export import available_tables, write_tables
 from engine.project.file import open_project, save_project
@@ -21,13 +21,16 @@ from engine.readers.specimens import SPECIMENS, check_specimen
 from ..commands import publishing
 from ..commands.opening import SAMPLES
 from ..dialogs.manual import PAGES
+from ..figures.scene import Scene
+from ..figures.scores import SCORES
 from ..plotting.export import FORMATS, Paper, encoded, lay_out
 from ..plotting.theme import figure_font
 from ..state.places import MANUAL, RESOURCES
-from ..state.workspace import Workspace
-from ..widgets.controls import column
-from ..window.tabs import Tabs
+from ..state.worker import RUNNING, Worker
+from ..window.main_window import MainWindow
+from .running import collect_garbage, prepare_threads
 
+PATIENCE = 300  # seconds for one check
 IRIS_SHARES = "73.0% 22.9% 3.7% 0.5%"
 SIGNATURES = {"pdf": b"%PDF", "svg": b"<?xml", "png": b"\x89PNG", "tiff": b"II*"}
 
@@ -64,34 +67,52 @@ def _classifiers() -> None:
     _expect(found.curve("nearest_neighbour").min() > 0.99, "samples are not their own neighbours")
 
 
-def _panels(name: str) -> None:
-    holder, analysis = QWidget(), _sample(name)
-    workspace = Workspace(holder)
-    holder.setLayout(column(tabs := Tabs(workspace)))
-    holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    holder.resize(1060, 560)
-    holder.show()
-    workspace.load(lambda _: analysis, lambda: None, lambda _: None)
-    try:
-        for index in range(tabs.count()):
-            tabs.setCurrentIndex(index)
-            deadline = time.monotonic() + 120
-            while (
-                workspace.worker.busy or any(p.worker.busy for p in tabs.panels)
-            ) and time.monotonic() < deadline:
-                QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-                time.sleep(0.002)
-            for panel in tabs.panels:
-                image = panel.body.grab().toImage().scaled(120, 120)
-                shades = {image.pixel(x, y) for x in range(120) for y in range(0, 120, 2)}
-                _expect(panel.drawn and len(shades) > 3, f"{panel.title} is blank")
-    finally:
-        holder.hide()
-        holder.deleteLater()
+def _wait() -> None:
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        if not RUNNING:
+            return
+        _expect(time.monotonic() < deadline, "it does not finish")
+        time.sleep(0.002)
+
+
+def _on_workers(*checks: Callable[[], object]) -> None:
+    """All at once, and on the window's own threads: some faults show only there."""
+    outcomes: list[Exception | None] = []
+
+    def attempt(check: Callable[[], object], _: Progress) -> Exception | None:
+        try:
+            check()
+        except Exception as error:
+            return error
+        return None
+
+    workers = [Worker() for _ in checks]
+    for worker, check in zip(workers, checks):
+        worker.submit(partial(attempt, check), outcomes.append, outcomes.append)
+    _wait()
+    for error in filter(None, outcomes):
+        raise error
+
+
+def _panels(window: MainWindow, name: str) -> None:
+    window.files.open_sample(name)
+    _wait()
+    analysis, tabs = window.workspace.analysis, window.tabs
+    _expect(analysis and analysis.dataset.name == SAMPLES[name][0], window.banner.text.text())
+    for index in filter(tabs.isTabVisible, range(tabs.count())):
+        tabs.setCurrentIndex(index)
+        _wait()
+        for panel in tabs.panels:
+            _expect(panel.drawn, f"{panel.title}: {panel.message.text()}")
+            image = panel.body.grab().toImage().scaled(120, 120)
+            shades = {image.pixel(x, y) for x in range(120) for y in range(0, 120, 2)}
+            _expect(len(shades) > 3, f"{panel.title} is blank")
 
 
 def _figure(form: str) -> None:
-    page = lay_out(publishing.STANDARD["Scores"](_sample("Iris"), quietly), Paper(85, 68))
+    page = lay_out(SCORES.draw(Scene.around(_sample("Iris"))), Paper(85, 68))
     _expect(encoded(page, form).startswith(SIGNATURES[form]), "the file is not of that kind")
 
 
@@ -117,34 +138,45 @@ def _report() -> None:
     _expect(b"72.96%" in html and pdf.startswith(b"%PDF"), "it is incomplete")
 
 
+def _checks(folder: Path, window: MainWindow) -> Iterator[tuple[str, Callable[[], object]]]:
+    computing: dict[str, Callable[[], object]] = {
+        **{f"Read and fit: {name}": partial(check_specimen, name, folder) for name in SPECIMENS},
+        "Iris agrees with the published values": _iris,
+        "Classifiers": _classifiers,
+        "Export tables": partial(_tables, folder),
+        "Save and reopen a project": partial(_project, folder),
+    }
+    for title, check in computing.items():
+        yield title, partial(_on_workers, check)
+    yield "Solvers for large data, several at once", partial(_on_workers, *[_solvers] * 3)
+    yield "Fonts", lambda: _expect(QFontMetrics(figure_font()).inFont("P"), "there are none")
+    for name in SAMPLES:
+        yield f"Draw every panel: {name}", partial(_panels, window, name)
+    for form in FORMATS:
+        yield f"Export a figure: {form}", partial(_figure, form)
+    yield "Report", _report
+    yield "Manual", lambda: [(MANUAL / f"{page}.md").read_bytes() for page in PAGES]
+
+
 def _outcomes() -> Iterator[tuple[bool, str]]:
-    with tempfile.TemporaryDirectory(prefix="screeline-", ignore_cleanup_errors=True) as name:
-        folder = Path(name)
-        checks: dict[str, Callable[[], object]] = {
-            **{
-                f"Read and fit: {name}": partial(check_specimen, name, folder) for name in SPECIMENS
-            },
-            "Iris agrees with the published values": _iris,
-            "Solvers for large data": _solvers,
-            "Classifiers": _classifiers,
-            "Fonts": lambda: _expect(QFontMetrics(figure_font()).inFont("P"), "there are none"),
-            **{f"Draw every panel: {name}": partial(_panels, name) for name in ("Iris", "Digits")},
-            **{f"Export a figure: {form}": partial(_figure, form) for form in FORMATS},
-            "Export tables": partial(_tables, folder),
-            "Save and reopen a project": partial(_project, folder),
-            "Report": _report,
-            "Manual": lambda: [(MANUAL / f"{page}.md").read_bytes() for page in PAGES],
-        }
-        for title, check in checks.items():
+    window = MainWindow()
+    window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    window.show()
+    with tempfile.TemporaryDirectory(prefix="screeline-", ignore_cleanup_errors=True) as folder:
+        for title, check in _checks(Path(folder), window):
             try:
                 check()
             except Exception as error:
                 yield False, f"FAIL  {title}: {type(error).__name__}: {error}"
             else:
                 yield True, f"pass  {title}"
+            collect_garbage()
+    window.hide()
+    window.deleteLater()
 
 
 def run_in_terminal() -> int:
+    prepare_threads()
     results = []
     for passed, line in _outcomes():
         results.append(passed)

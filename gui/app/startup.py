@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 # Debian's package is named after the library and its version, except for these.
 IRREGULAR_PACKAGES = {"libglib-2.0": "libglib2.0-0", "libgthread-2.0": "libglib2.0-0"}
-# About having no screen, the locale, and the timer of a finished worker's font cache.
-HARMLESS = "This plugin does not support|Detected locale|QBasicTimer::start"
+# About having no screen, the locale, a worker's font cache, and Windows' bitmap fonts.
+HARMLESS = "This plugin does not support|Detected locale|QBasicTimer::start|DirectWrite: Create"
 
 
 def missing_library(error: Exception) -> DataError:

@@ -1,15 +1,17 @@
 """Work off the GUI thread: one job running, at most one waiting, and no late results."""
 
-import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
 from engine.base.errors import Cancelled, DataError, Progress
+from engine.base.threads import blas, start
 
 
 @dataclass(eq=False)
@@ -21,7 +23,7 @@ class Job:
     cancelled: bool = False
     status: tuple[str, float] = ("Working", 0)
     started: float = field(default_factory=time.monotonic)
-    thread: threading.Thread | None = None
+    running: Future[None] | None = None
 
     def report(self, doing: str, share: float) -> None:
         if self.cancelled:
@@ -76,13 +78,13 @@ class Worker(QObject):
         if self._waiting and self not in RUNNING:
             job, self._waiting = self._waiting, None
             RUNNING[self] = job
-            job.thread = threading.Thread(target=self._run, args=[job], daemon=True)
-            job.thread.start()
+            job.running = start(partial(self._run, job))
 
     def _run(self, job: Job) -> None:
         outcome: tuple[Any, BaseException | None]
         try:
-            outcome = job.work(job.report), None
+            with blas.during("job"):
+                outcome = job.work(job.report), None
         except MemoryError:
             outcome = (
                 None,
@@ -115,12 +117,9 @@ def visible_jobs() -> dict[Worker, Job]:
 
 
 def stop_all(seconds: float) -> bool:
-    """Whether every thread has ended within the time."""
-    deadline, jobs = time.monotonic() + seconds, dict(RUNNING)
+    """Whether all work has ended within the time."""
+    jobs = dict(RUNNING)
     for worker in jobs:
         with suppress(RuntimeError):
             worker.drop()
-    threads = [job.thread for job in jobs.values() if job.thread]
-    for thread in threads:
-        thread.join(max(deadline - time.monotonic(), 0))
-    return not any(thread.is_alive() for thread in threads)
+    return not wait([job.running for job in jobs.values() if job.running], seconds).not_done

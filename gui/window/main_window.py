@@ -69,7 +69,7 @@ class MainWindow(QMainWindow):
         self._closing, self._may_close = False, False
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("screeline"))
-        self.setMinimumSize(1040, 540)
+        self.setMinimumSize(940, 460)
         self.resize(USUAL_SIZE)
         self._sync()
 

@@ -118,10 +118,10 @@ class Menus:
 
     def _view(self, menu: QMenu) -> None:
         tabs = self.window.tabs
-        for index in range(tabs.count()):
-            self._add(
-                menu, tabs.tabText(index), partial(tabs.setCurrentIndex, index), f"Ctrl+{index + 1}"
-            )
+        self._tabs = [
+            self._add(menu, tabs.tabText(i), partial(tabs.setCurrentIndex, i), f"Ctrl+{i + 1}")
+            for i in range(tabs.count())
+        ]
         menu.addSeparator()
         group = QActionGroup(menu)
         for name in ("system", "light", "dark"):
@@ -171,6 +171,8 @@ class Menus:
         analysis, history = self.workspace.analysis, self.workspace.history
         for action in self._needing_data:
             action.setEnabled(analysis is not None)
+        for index, action in enumerate(self._tabs):
+            action.setVisible(self.window.tabs.isTabVisible(index))
         self.images.setEnabled(bool(analysis and analysis.dataset.image_shape))
         self.undo.setEnabled(history.canUndo() or self.workspace.fitting)
         self.redo.setEnabled(history.canRedo())

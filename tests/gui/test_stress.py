@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QDialog,
+    QMenu,
     QWidget,
 )
 
@@ -116,16 +117,13 @@ class Monkey:
         control = self.random.choice(
             [w for w in found if w.accessibleName() not in ("", "Group colour")]
         )
-        if control.accessibleName() == "Score plot options":
-            menu = self.app.panel("Scores").menu
+        if control.accessibleName().endswith(" options") and isinstance(
+            control.parent(), FigurePanel
+        ):
+            menu = control.parent().menu
             menu.aboutToShow.emit()
-            self.random.choice(
-                [
-                    a
-                    for a in menu.actions() + self.app.panel("Scores").shapes.actions()
-                    if a.isCheckable()
-                ]
-            ).trigger()
+            entries = [a for m in (menu, *menu.findChildren(QMenu)) for a in m.actions()]
+            self.random.choice([a for a in entries if a.isCheckable()]).trigger()
         elif isinstance(control, QAbstractButton):
             self.user.paths[:] = [self.folder / "out" / "figure"]
             QTest.mouseClick(control, LEFT, pos=QPointF(8, control.height() / 2).toPoint())
@@ -194,7 +192,8 @@ def assert_nothing_is_stale(app):
             panel.drawn.fits(analysis.project)
             and panel.drawn.result.flipped == analysis.result.flipped
         ), panel.title
-        assert "k" not in panel.follows or panel.drawn.k == analysis.k, panel.title
+        if isinstance(panel, FigurePanel):
+            app.assert_fresh(panel)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,88 @@
+"""Threads that never end, and the rule that lets them share BLAS.
+
+On Windows, Polars crashes once the thread that first imported it has ended, and OpenBLAS hangs or
+crashes when two threads use its own threads at once. All work therefore goes through `start`, and
+BLAS has more than one thread only while it has one caller.
+"""
+
+import os
+import sys
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from functools import cache
+from queue import SimpleQueue
+from typing import Any, Literal, TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+Outcome = TypeVar("Outcome")
+Inbox = SimpleQueue[tuple[Callable[[], Any], Future[Any]]]
+# A "job" runs beside the window, a "pool" has several threads, and a "fit" would like every core.
+Activity = Literal["job", "pool", "fit"]
+
+_idle: list[Inbox] = []
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)  # a forked child has none of the threads
+
+
+def start(work: Callable[[], Outcome]) -> Future[Outcome]:
+    """Begin at once, on an idle thread or a new one. It does not hold up the program's exit."""
+    try:
+        inbox = _idle.pop()
+    except IndexError:
+        inbox = SimpleQueue()
+        threading.Thread(target=_serve, args=[inbox], daemon=True).start()
+    future: Future[Outcome] = Future()
+    inbox.put((work, future))
+    return future
+
+
+def _serve(inbox: Inbox) -> None:
+    while True:
+        work, future = inbox.get()
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+        del work, future  # or an idle thread would keep its last data alive
+        _idle.append(inbox)
+
+
+@cache
+def _blas_libraries(with_scipy: bool) -> Any:
+    """Looked for again once SciPy has loaded its own copy."""
+    return ThreadpoolController().select(user_api="blas")
+
+
+class _Blas:
+    """The number of BLAS threads holds for the whole process, so it follows all that goes on."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._going_on: Counter[Activity] = Counter()
+        self._limit: Any = None
+
+    @contextmanager
+    def during(self, activity: Activity) -> Iterator[None]:
+        self._count(activity, 1)
+        try:
+            yield
+        finally:
+            self._count(activity, -1)
+
+    def _count(self, activity: Activity, change: int) -> None:
+        with self._lock:
+            now = self._going_on
+            now[activity] += change
+            one_caller = not now["pool"] and now["job"] <= min(now["fit"], 1)
+            if one_caller and self._limit:
+                self._limit.restore_original_limits()
+                self._limit = None
+            elif not one_caller and not self._limit:
+                self._limit = _blas_libraries("scipy.linalg" in sys.modules).limit(limits=1)
+
+
+blas = _Blas()
