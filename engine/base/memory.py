@@ -1,8 +1,11 @@
 """How much memory a job may take, and where arrays go that are too large for it."""
 
 import math
+import os
 import shutil
+import sys
 import tempfile
+from typing import IO
 
 import numpy as np
 import psutil
@@ -10,6 +13,8 @@ from numpy.typing import DTypeLike
 
 from .errors import DataError
 from .phrases import size_in_words
+
+PIECE = 2**24
 
 
 def available() -> int:
@@ -35,13 +40,17 @@ def require(size: float, what: str, remedy: str) -> None:
         )
 
 
-def require_disk(size: float) -> None:
+def _no_room(size: float) -> DataError:
     free = shutil.disk_usage(tempfile.gettempdir()).free
-    if size > free:
-        raise DataError(
-            f"The data would take {size_in_words(size)}, more than fits in memory or in the "
-            f"temporary folder ({size_in_words(free)} free). Make room, or open a smaller part."
-        )
+    return DataError(
+        f"The data would take {size_in_words(size)}, more than fits in memory or in the "
+        f"temporary folder ({size_in_words(free)} free). Make room, or open a smaller part."
+    )
+
+
+def require_disk(size: float) -> None:
+    if size > shutil.disk_usage(tempfile.gettempdir()).free:
+        raise _no_room(size)
 
 
 def allocate(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> np.ndarray:
@@ -50,5 +59,22 @@ def allocate(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> np.ndarra
     if comfortable(size):
         return np.empty(shape, dtype)
     require_disk(size)
-    with tempfile.TemporaryFile() as file:
-        return np.memmap(file, dtype, "w+", shape=shape)
+    try:
+        with tempfile.TemporaryFile() as file:
+            _reserve(file, size)
+            return np.memmap(file, dtype, "r+", shape=shape)
+    except OSError as error:
+        raise _no_room(size) from error
+
+
+def _reserve(file: IO[bytes], size: int) -> None:
+    """Take the disk space now: if a mapped file finds none later, the process is killed."""
+    if sys.platform == "linux":
+        os.posix_fallocate(file.fileno(), 0, size)
+    elif sys.platform == "win32":
+        file.seek(size - 1)  # files there have no holes unless asked to
+        file.write(b"\0")
+    else:
+        for first in range(0, size, PIECE):
+            file.write(bytes(min(PIECE, size - first)))
+    file.flush()
