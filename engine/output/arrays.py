@@ -67,7 +67,7 @@ def write_images(analysis: Analysis, folder: Path, rows: np.ndarray, progress: P
     for index in range(k):
         progress("Writing images", index / (k + len(positions)))
         save(f"PC{index + 1:0{digits}}", result.loadings([index])[0], True)
-    for done, position in enumerate(positions, k):
+    for done, position in enumerate(positions.tolist(), k):
         progress("Writing images", done / (k + len(positions)))
         row = result.rows[position]
         name = re.sub(r"[^\w-]+", "_", analysis.dataset.sample_names[row])[:40]

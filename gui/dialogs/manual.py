@@ -11,6 +11,7 @@ PAGES = (
     "guide",
     "files",
     "tables",
+    "preparation",
     "methods",
     "statistics",
     "batch",

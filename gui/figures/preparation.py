@@ -61,7 +61,7 @@ def _spectra(scene: Scene, values: np.ndarray, columns: np.ndarray, colours: lis
 def _boxes(scene: Scene, values: np.ndarray, rows: np.ndarray, colours: list[str]) -> Chart:
     (lowest, low, middle, high, highest), logged = before_after.boxes(values)
     places, marks = np.arange(len(rows)), list[Mark]()
-    for at, colour in zip(places, colours):
+    for at, colour in enumerate(colours):
         left, right = at - BOX_WIDTH / 2, at + BOX_WIDTH / 2
         whiskers = [lowest[at], low[at], np.nan, high[at], highest[at]]
         box = [low[at], low[at], high[at], high[at], low[at]]
@@ -72,7 +72,7 @@ def _boxes(scene: Scene, values: np.ndarray, rows: np.ndarray, colours: list[str
         ]
     marks.append(Points(places, middle, size=0, of="samples", ids=rows))
     named = len(rows) <= MOST_NAMED
-    names = dict(enumerate(picked(scene.dataset.sample_names, rows))) if named else {}
+    names = dict(zip(places.tolist(), picked(scene.dataset.sample_names, rows))) if named else {}
     return Chart(
         marks,
         Axis("" if named else "Samples", (-0.7, len(rows) - 0.3), names),

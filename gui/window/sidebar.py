@@ -26,6 +26,7 @@ from ..widgets.controls import (
 from .settings_form import SettingsForm
 
 WIDTH = 272
+MOST_NOTES = 40
 
 
 def breakable(text: str) -> str:
@@ -112,9 +113,13 @@ class Sidebar(QScrollArea):
         self._class_row.setVisible(bool(groupings))
         emptied(self.doubts)
         emptied(self.notes)
-        for note in result.notes:
+        # Warnings first, so that a flood of notes cannot hide them.
+        notes = sorted(result.notes, key=lambda note: note.kind != "warning")
+        for note in notes[:MOST_NOTES]:
             self._add(note, self.workspace.follow)
-        for note in analysis.new_notes:
+        if rest := len(notes[MOST_NOTES:]):
+            self.notes.addWidget(label(f"The report lists {rest:,} more.", "caption"))
+        for note in analysis.new_notes[:MOST_NOTES]:
             self._add(note, partial(self._forget, "new"))
         if test := analysis.project.test:
             self._add(
