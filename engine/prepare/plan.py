@@ -26,7 +26,7 @@ def settled(dataset: Dataset, settings: Settings) -> tuple[Settings, str, tuple[
 
 
 def _doing(name: str) -> str:
-    return f"“{PRESETS[name].title}”: {PRESETS[name].does}"
+    return f"“{PRESETS[name].title}”, with {PRESETS[name].does}"
 
 
 def _remedy(name: str) -> Remedy:

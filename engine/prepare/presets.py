@@ -39,12 +39,12 @@ PRESETS = {
         (Normalise("quotient"), Log()),
         missing="low",
     ),
-    "abundances": Preset("Species abundances", "Hellinger transform", (Hellinger(),)),
+    "abundances": Preset("Species abundances", "the Hellinger transform", (Hellinger(),)),
     "compositions": Preset("Compositions", "centred log-ratios", (Clr(),)),
     "nir": Preset("Near-infrared spectra", "SNV and a first derivative", (Snv(), Filter())),
     "raman": Preset(
         "Raman or infrared spectra",
-        "spikes and baseline removed, vector length 1",
+        "spikes and baseline removed, and a vector length of 1",
         (Despike(), Baseline(), Normalise("length")),
     ),
 }

@@ -72,10 +72,10 @@ def _boxes(scene: Scene, values: np.ndarray, rows: np.ndarray, colours: list[str
         ]
     marks.append(Points(places, middle, size=0, of="samples", ids=rows))
     named = len(rows) <= MOST_NAMED
-    names = dict(zip(places.tolist(), picked(scene.dataset.sample_names, rows))) if named else {}
+    names = picked(scene.dataset.sample_names, rows) if named else []
     return Chart(
         marks,
-        Axis("" if named else "Samples", (-0.7, len(rows) - 0.3), names),
+        Axis("" if named else "Samples", (-0.7, len(rows) - 0.3), dict(enumerate(names))),
         Axis("Log₁₀ of the values above zero" if logged else "Value", span_of(lowest, highest)),
         zoom="",
     )

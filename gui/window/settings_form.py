@@ -58,6 +58,7 @@ class SettingsForm(QWidget):
         self.preset = choice(
             "Kind of data", "Prepare them as their field usually does", {}, self._preset
         )
+        self.does = label(style="caption", wraps=True)
         self.steps = StepList()
         self.steps.edited.connect(self._steps)
         self.steps.refused.connect(self._refused)
@@ -92,7 +93,7 @@ class SettingsForm(QWidget):
         self.fold.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         heading = row(label("Scaling", "heading"), None, self.automatic)
         scales = row(*reversed(self.scales.values()), gap=4)
-        self.setLayout(column(heading, scales, 4, self.fold, self.preset, self.folded))
+        self.setLayout(column(heading, scales, 4, self.fold, self.preset, self.does, self.folded))
         self._shown: object = None
         workspace.changed.connect(self._sync)
         workspace.settled.connect(self._settle)
@@ -183,3 +184,5 @@ class SettingsForm(QWidget):
         offer(self.preset, own | {name: each.title for name, each in PRESETS.items()})
         show_choice(self.preset, None if own else preset)
         self.preset.setVisible(bool(steps) or not self.folded.isHidden())
+        self.does.setText(f"With {PRESETS[preset].does}.")
+        self.does.setVisible(preset != "none" and self.folded.isHidden())

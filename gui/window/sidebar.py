@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from textwrap import shorten
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea
@@ -27,6 +28,7 @@ from .settings_form import SettingsForm
 
 WIDTH = 272
 MOST_NOTES = 40
+FOLDED_LETTERS, WORTH_FOLDING = 110, 70  # a long list of names must not push the next note away
 
 
 def breakable(text: str) -> str:
@@ -131,9 +133,15 @@ class Sidebar(QScrollArea):
         if note.kind == "question":  # asked above the plots
             return
         warns = note.kind == "warning"
-        text = label(breakable(note.text), "note", wraps=True)
+        short = shorten(note.text, FOLDED_LETTERS, placeholder="…")
+        folds = len(note.text) > FOLDED_LETTERS + WORTH_FOLDING
+        text = label(breakable(short if folds else note.text), "note", wraps=True)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         layout = column(text, gap=1, margins=[8, 6] if warns else [0])
+        if folds:
+            more = button("More", note.text, lambda: text.setText(breakable(note.text)), "link")
+            more.clicked.connect(more.hide)
+            layout.addWidget(more)
         for remedy in note.remedies:
             layout.addWidget(button(remedy.title, note.text, partial(follow, remedy), "link"))
         (self.doubts if warns else self.notes).addWidget(
