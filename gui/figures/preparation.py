@@ -76,7 +76,7 @@ def _boxes(scene: Scene, values: np.ndarray, rows: np.ndarray, colours: list[str
     return Chart(
         marks,
         Axis("" if named else "Samples", (-0.7, len(rows) - 0.3), dict(enumerate(names))),
-        Axis("Log₁₀ of the values above zero" if logged else "Value", span_of(lowest, highest)),
+        Axis("Log₁₀ value" if logged else "Value", span_of(lowest, highest)),
         zoom="",
     )
 

@@ -82,7 +82,7 @@ class StepList(QWidget):
         switch = described(QCheckBox(step.title), step.title, type(step).__doc__ or "")
         switch.setChecked(step.on)
         switch.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        switch.clicked.connect(partial(self._change, index, "on"))
+        switch.toggled.connect(lambda on: self._change(index, "on", on))
         earlier = tool("up", f"Do {step.title} earlier", partial(self._swap, index - 1))
         later = tool("down", f"Do {step.title} later", partial(self._swap, index))
         earlier.setEnabled(index > 0)
