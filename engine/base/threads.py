@@ -16,7 +16,7 @@ from functools import cache
 from queue import SimpleQueue
 from typing import Any, Literal, TypeVar
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, OpenBLASController, ThreadpoolController
 
 Outcome = TypeVar("Outcome")
 Inbox = SimpleQueue[tuple[Callable[[], Any], Future[Any]]]
@@ -52,9 +52,17 @@ def _serve(inbox: Inbox) -> None:
 
 
 @cache
-def _blas_libraries(with_scipy: bool) -> Any:
+def _blas_libraries(with_scipy: bool) -> list[LibController]:
     """Looked for again once SciPy has loaded its own copy."""
-    return ThreadpoolController().select(user_api="blas")
+    return ThreadpoolController().select(user_api="blas").lib_controllers
+
+
+def _set_threads(counts: dict[LibController, int]) -> None:
+    # Unless it is released, threadpoolctl silently obeys only the first thread that asked.
+    OpenBLASController.clear_controlling_thread(force=True)
+    for library, count in counts.items():
+        library.set_num_threads(count)
+    OpenBLASController.clear_controlling_thread()
 
 
 class _Blas:
@@ -63,7 +71,7 @@ class _Blas:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._going_on: Counter[Activity] = Counter()
-        self._limit: Any = None
+        self._usual: dict[LibController, int] = {}  # while they are held to one thread
 
     @contextmanager
     def during(self, activity: Activity) -> Iterator[None]:
@@ -78,11 +86,13 @@ class _Blas:
             now = self._going_on
             now[activity] += change
             one_caller = not now["pool"] and now["job"] <= min(now["fit"], 1)
-            if one_caller and self._limit:
-                self._limit.restore_original_limits()
-                self._limit = None
-            elif not one_caller and not self._limit:
-                self._limit = _blas_libraries("scipy.linalg" in sys.modules).limit(limits=1)
+            if one_caller and self._usual:
+                _set_threads(self._usual)
+                self._usual = {}
+            elif not one_caller and not self._usual:
+                libraries = _blas_libraries("scipy.linalg" in sys.modules)
+                self._usual = {library: library.get_num_threads() for library in libraries}
+                _set_threads(dict.fromkeys(libraries, 1))
 
 
 blas = _Blas()

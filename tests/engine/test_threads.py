@@ -38,6 +38,15 @@ def test_blas_has_threads_only_while_it_has_one_caller(blas_threads):
     assert blas_threads() == 2
 
 
+def test_the_limit_follows_whichever_thread_comes_or_goes(blas_threads):
+    second = blas.during("job")
+    with blas.during("job"), blas.during("fit"):
+        start(second.__enter__).result()
+        assert blas_threads() == 1
+        second.__exit__(None, None, None)
+        assert blas_threads() == 2
+
+
 def test_a_large_eigenproblem_gets_the_cores_when_it_is_alone(blas_threads, monkeypatch):
     seen, eigh = [], np.linalg.eigh
     monkeypatch.setattr(np.linalg, "eigh", lambda x: seen.append(blas_threads()) or eigh(x))
