@@ -6,6 +6,7 @@ from .data.options import ReadOptions
 from .fit.analysis import analyse
 from .fit.result import Result
 from .prepare.settings import Settings
+from .prepare.steps import step
 from .readers import read
 from .version import __version__
 
@@ -18,4 +19,5 @@ __all__ = [
     "__version__",
     "analyse",
     "read",
+    "step",
 ]

@@ -234,12 +234,18 @@ class Workspace(QObject):
         before, self.analysis = self.analysis, analysis
         if not before or not before.fits(analysis.project):
             self.spotlight = self.new_row = None
+        # A step may add variables of its own.
+        counts = {
+            "samples": len(analysis.dataset.values),
+            "variables": len(analysis.result.variable_names),
+        }
         fresh = (
-            not before or not self.selection or before.dataset.values is not analysis.dataset.values
+            not before
+            or before.dataset.values is not analysis.dataset.values
+            or counts != {of: len(mask) for of, mask in self.selection.items()}
         )
         if fresh:
-            counts = zip(("samples", "variables"), analysis.dataset.values.shape)
-            self.selection = {of: np.zeros(count, bool) for of, count in counts}
+            self.selection = {of: np.zeros(count, bool) for of, count in counts.items()}
         self.changed.emit()
         if fresh:
             self.selection_changed.emit()

@@ -31,7 +31,7 @@ def test_files_dropped_together_leave_out_the_rest_of_their_folder(app, tmp_path
 def test_negative_values_are_offered_an_offset(app, tmp_path):
     app.drop(write_table(tmp_path / "t.csv", list("abc"), low_rank(9, 3)))
     app.press("Preparation")
-    app.choose("Transform", "Log₂")
+    app.menu(app.window.sidebar.settings.steps.menu, "Logarithm")
     app.press(app.window.banner.action.text())
     assert "base 2 were taken after adding" in app.text()
 
