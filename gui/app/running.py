@@ -20,12 +20,15 @@ from engine.base.threads import start
 from ..state.places import log_file
 from ..state.worker import stop_all
 from ..window.main_window import MainWindow
+from .application import Application
 
 
 def run_window(path: Path | None) -> int:
     prepare_process()
     window = MainWindow()
     window.show_on_screen()
+    if isinstance(app := QApplication.instance(), Application):
+        app.file_opened.connect(window.files.open)
     if path:
         window.files.open(path)
     else:  # so that the first table opens without waiting for its reader

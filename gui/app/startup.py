@@ -36,6 +36,8 @@ def application(headless: bool = False) -> "QApplication":
         from PySide6.QtCore import QLibraryInfo, qInstallMessageHandler
         from PySide6.QtGui import QFontDatabase
         from PySide6.QtWidgets import QApplication
+
+        from .application import Application
     except ImportError as error:
         raise missing_library(error) from error
     if isinstance(running := QApplication.instance(), QApplication):
@@ -46,7 +48,7 @@ def application(headless: bool = False) -> "QApplication":
         _check_display(Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)))
     qInstallMessageHandler(_qt_says)
     threading.stack_size(8 * 2**20)  # OpenBLAS overflows the default on macOS
-    app = QApplication(["screeline"])
+    app = Application(["screeline"])
     app.setApplicationName("Screeline")
     app.setDesktopFileName("screeline")
     for font in (Path(__file__).parents[2] / "fonts").glob("*.ttf"):

@@ -59,7 +59,12 @@ class Files(QObject):
         """Files dropped together are the samples of one analysis."""
         if len(paths) == 1:
             return self.open(paths[0])
-        folder = Path(os.path.commonpath(paths))
+        try:
+            folder = Path(os.path.commonpath(paths))
+        except ValueError:
+            return self.banner.say(
+                "These files are on different drives. Copy them into one folder, and drop that."
+            )
         self.open(
             folder, ReadOptions(files=tuple(path.relative_to(folder).as_posix() for path in paths))
         )

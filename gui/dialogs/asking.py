@@ -3,12 +3,19 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMargins, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from ..state.places import preferences
 
 Answer = QMessageBox.StandardButton
+FRAME = QMargins(8, 32, 8, 8)  # about what a desktop draws round a window
+
+
+def fit_to_screen(window: QWidget) -> None:
+    if not window.testAttribute(Qt.WidgetAttribute.WA_Resized):
+        window.resize(window.sizeHint())
+    window.resize(window.size().boundedTo(window.screen().availableSize().shrunkBy(FRAME)))
 
 
 def show(dialog: QDialog, accepted: Callable[[], object]) -> None:
@@ -18,6 +25,7 @@ def show(dialog: QDialog, accepted: Callable[[], object]) -> None:
         dialog.deleteLater()
 
     dialog.finished.connect(finished, Qt.ConnectionType.QueuedConnection)
+    fit_to_screen(dialog)
     dialog.open()
 
 

@@ -29,10 +29,16 @@ def own_command(console: bool = False) -> list[str]:
     """What starts this program. On Windows only the console executable can print."""
     if not getattr(sys, "frozen", False):
         return [sys.executable, str(ROOT / "main.py")]
-    twin = Path(sys.executable).with_name("screeline-console.exe")
-    return [str(twin) if console and twin.exists() else sys.executable]
+    if sys.platform != "win32":
+        return [sys.executable]
+    name = "screeline-console.exe" if console else "screeline.exe"
+    return [str(Path(sys.executable).with_name(name))]
+
+
+def data_folder() -> Path:
+    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    return Path(folder, "Screeline")
 
 
 def log_file() -> Path:
-    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-    return Path(folder, "Screeline", "screeline.log")
+    return data_folder() / "screeline.log"

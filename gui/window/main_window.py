@@ -2,23 +2,19 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMargins, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
-
-from engine import __version__
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from ..commands.opening import Files
 from ..commands.saving import Exports
 from ..dialogs import asking
-from ..dialogs.manual import Manual
-from ..dialogs.self_test import SelfTestDialog
-from ..plotting import theme
 from ..state.places import preferences
 from ..state.worker import Worker
 from ..state.workspace import Workspace
 from ..widgets.controls import column, holding, icon, row
 from ..widgets.feedback import Banner, StatusBar
+from .appearance import Appearance
 from .kept_bar import KeptBar
 from .menus import Menus
 from .question_bar import QuestionBar
@@ -28,14 +24,14 @@ from .start_page import StartPage
 from .tabs import Tabs
 
 USUAL_SIZE = QSize(1440, 860)
+SMALLEST_SIZE = QSize(940, 460)  # what a frame and a task bar leave of 960 × 540
 
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.workspace = workspace = Workspace(self)
-        self.theme_name = str(preferences().value("theme", "system"))
-        self._apply_theme()
+        self.appearance = Appearance(self, workspace)
         self.banner, self.status = Banner(), StatusBar()
         self.exports = Exports(self, workspace, self.banner)
         self.files = Files(self, workspace, self.banner, self.exports)
@@ -58,7 +54,7 @@ class MainWindow(QMainWindow):
         )
         layout.setStretch(1, 1)
         self.setStatusBar(self.status)
-        self.menus = Menus(self)
+        self.menus = Menus(self, self.files, self.tabs, self.appearance)
         self.sidebar.importing.connect(self.files.import_options)
         self.tabs.exporting.connect(self.exports.export_figure)
         self.tabs.copying.connect(self.exports.copy_figure)
@@ -69,13 +65,13 @@ class MainWindow(QMainWindow):
         self._closing, self._may_close = False, False
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("screeline"))
-        self.setMinimumSize(940, 460)
+        self.setMinimumSize(SMALLEST_SIZE)
         self.resize(USUAL_SIZE)
         self._sync()
 
     def show_on_screen(self) -> None:
         """Where it was last time or, on a small screen, maximised so that no edge is cut off."""
-        room = self.screen().availableSize().shrunkBy(QMargins(10, 40, 10, 10))
+        room = self.screen().availableSize().shrunkBy(asking.FRAME)
         saved = preferences().value("geometry")
         if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
             self.resize(USUAL_SIZE.boundedTo(room))
@@ -96,35 +92,6 @@ class MainWindow(QMainWindow):
         if self.workspace.worker.busy:  # the user has moved on from the last message
             self.banner.hide()
         self._sync()
-
-    def use_theme(self, name: str) -> None:
-        self.theme_name = name
-        preferences().setValue("theme", name)
-        self._apply_theme()
-        self.workspace.changed.emit()
-
-    def _apply_theme(self) -> None:
-        dark_desktop = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        dark = self.theme_name == "dark" or (self.theme_name == "system" and dark_desktop)
-        self.workspace.theme = theme.DARK if dark else theme.LIGHT
-        theme.apply(self, self.workspace.theme)
-
-    def show_manual(self) -> None:
-        manual = self.findChild(Manual) or Manual(self)
-        manual.show()
-        manual.raise_()
-
-    def self_test(self) -> None:
-        asking.show(SelfTestDialog(self), lambda: None)
-
-    def about(self) -> None:
-        text = (
-            f"Screeline {__version__}\n\nPrincipal component analysis of tables, spectra and "
-            "images. "
-            "It never uses the network. The manual lists the libraries and data that it is "
-            "built on."
-        )
-        asking.ask(self, text, asking.Answer.Ok, asking.Answer.Ok)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

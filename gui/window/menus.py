@@ -1,26 +1,30 @@
 """The menu bar. Whatever the mouse can do in the window, a menu and the keyboard can too."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
-from ..commands.opening import SAMPLES
+from ..commands.help import Help
+from ..commands.opening import SAMPLES, Files
 from ..panels.figure_panel import FigurePanel
 from ..state.places import recent_files
 from ..widgets.controls import without_shortcuts
-
-if TYPE_CHECKING:
-    from .main_window import MainWindow
+from .appearance import Appearance
+from .tabs import Tabs
 
 Keys = QKeySequence.StandardKey
 
 
 class Menus:
-    def __init__(self, window: "MainWindow") -> None:
-        self.window, self.workspace = window, window.workspace
+    def __init__(
+        self, window: QMainWindow, files: Files, tabs: Tabs, appearance: Appearance
+    ) -> None:
+        self.window, self.files, self.tabs, self.appearance = window, files, tabs, appearance
+        self.workspace, self.exports = files.workspace, files.exports
+        self.help = Help(window, files.banner)
         self._needing_data: list[QAction] = []
         for build, title in (
             (self._file, "&File"),
@@ -68,7 +72,7 @@ class Menus:
         return made
 
     def _file(self, menu: QMenu) -> None:
-        files, exports, add = self.window.files, self.window.exports, self._add
+        files, exports, add = self.files, self.exports, self._add
         add(menu, "&Open file…", files.ask_file, Keys.Open, True)
         add(menu, "Open &folder…", files.ask_folder, "Ctrl+Shift+O", True)
         self._menu(menu.addMenu, "Open &recent", self._recent)
@@ -93,7 +97,7 @@ class Menus:
             self._add(
                 menu,
                 without_shortcuts(str(path)),
-                partial(self.window.files.open, path),
+                partial(self.files.open, path),
                 always=True,
             )
         if menu.isEmpty():
@@ -105,7 +109,7 @@ class Menus:
         self.redo = add(menu, "&Redo", workspace.history.redo, "", True)
         self.redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
         menu.addSeparator()
-        add(menu, "&Paste cells as data", self.window.files.paste, Keys.Paste, True)
+        add(menu, "&Paste cells as data", self.files.paste, Keys.Paste, True)
         menu.addSeparator()
         add(menu, "&Exclude selection", partial(workspace.treat_selection, "exclude"), Keys.Delete)
         add(menu, "&Keep only selection", partial(workspace.treat_selection, "keep only"), "Ctrl+K")
@@ -117,7 +121,7 @@ class Menus:
         add(menu, "&Clear selection", workspace.clear_selection, "Esc")
 
     def _view(self, menu: QMenu) -> None:
-        tabs = self.window.tabs
+        tabs = self.tabs
         self._tabs = [
             self._add(menu, tabs.tabText(i), partial(tabs.setCurrentIndex, i), f"Ctrl+{i + 1}")
             for i in range(tabs.count())
@@ -128,15 +132,15 @@ class Menus:
             action = self._add(
                 menu,
                 f"&{name.capitalize()} theme",
-                partial(self.window.use_theme, name),
+                partial(self.appearance.use, name),
                 always=True,
             )
             action.setCheckable(True)
-            action.setChecked(name == self.window.theme_name)
+            action.setChecked(name == self.appearance.name)
             group.addAction(action)
 
     def _export(self, menu: QMenu) -> None:
-        exports, add = self.window.exports, self._add
+        exports, add = self.exports, self._add
         for title, action in (
             ("&Figure", exports.export_figure),
             ("&Copy figure", exports.copy_figure),
@@ -156,23 +160,26 @@ class Menus:
         add(menu, "Copy &methods paragraph", exports.copy_methods)
 
     def _figures(self, action: Callable[[FigurePanel], object], menu: QMenu) -> None:
-        for panel in self.window.tabs.panels:
+        for panel in self.tabs.panels:
             if isinstance(panel, FigurePanel) and panel.drawn:
                 self._add(menu, panel.title, partial(action, panel), always=True)
         if menu.isEmpty():
             menu.addAction("This tab has no figure").setEnabled(False)
 
     def _help(self, menu: QMenu) -> None:
-        self._add(menu, "&Manual", self.window.show_manual, "F1", True)
-        self._add(menu, "&Self-test", self.window.self_test, always=True)
-        self._add(menu, "&About Screeline", self.window.about, always=True)
+        self._add(menu, "&Manual", self.help.manual, "F1", True)
+        self._add(menu, "&Self-test", self.help.self_test, always=True)
+        if sys.platform != "darwin":
+            place = "Start" if sys.platform == "win32" else "application"
+            self._add(menu, f"Add &to the {place} menu", self.help.add_to_menu, always=True)
+        self._add(menu, "&About Screeline", self.help.about, always=True)
 
     def _sync(self, *_: object) -> None:
         analysis, history = self.workspace.analysis, self.workspace.history
         for action in self._needing_data:
             action.setEnabled(analysis is not None)
         for index, action in enumerate(self._tabs):
-            action.setVisible(self.window.tabs.isTabVisible(index))
+            action.setVisible(self.tabs.isTabVisible(index))
         self.images.setEnabled(bool(analysis and analysis.dataset.image_shape))
         self.undo.setEnabled(history.canUndo() or self.workspace.fitting)
         self.redo.setEnabled(history.canRedo())
