@@ -12,9 +12,10 @@ jobs:
       matrix:
         include:
           - { os: ubuntu-22.04, program: screeline }
-          - { os: macos-latest, program: screeline }
+          - { os: macos-latest, program: Screeline.app/Contents/MacOS/screeline }
           - { os: windows-latest, program: screeline-console.exe }
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
     defaults:
       run:
         shell: bash
@@ -31,8 +32,10 @@ jobs:
         run: echo "QT_QPA_FONTDIR=C:/Windows/Fonts" >>"$GITHUB_ENV"
       - run: python -m pip install -c resources/packaging/constraints.txt -e ".[test]"
       - run: python -m pytest
+        timeout-minutes: 30
       - run: python resources/packaging/build.py
       - run: dist/screeline/${{ matrix.program }} self-test
+        timeout-minutes: 10
       - uses: actions/upload-artifact@v4
         with:
           name: screeline-${{ matrix.os }}

@@ -17,6 +17,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 DIST = ROOT / "dist"
+MOST_MEGABYTES = {"linux": 145, "win32": 170}
 
 
 def freeze(work: Path) -> None:
@@ -25,7 +26,14 @@ def freeze(work: Path) -> None:
         work / "environment" / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
     )
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    install = ["pip", "install", "--quiet", "--constraint", str(HERE / "constraints.txt")]
+    install = [
+        "pip",
+        "install",
+        "--quiet",
+        "--no-compile",
+        "--constraint",
+        str(HERE / "constraints.txt"),
+    ]
     subprocess.run([python, "-m", *install, "pyinstaller", *project["dependencies"]], check=True)
     places = [f"--workpath={work / 'analysis'}", f"--distpath={DIST}"]
     spec = HERE / "screeline.spec"
@@ -34,6 +42,10 @@ def freeze(work: Path) -> None:
     )
     for name in ("THIRD-PARTY-NOTICES.txt", "READ ME.txt"):  # where a person will see them
         (DIST / "screeline" / "_internal" / name).replace(DIST / "screeline" / name)
+    if sys.platform == "darwin":  # the application has its own copy of all the rest
+        shutil.rmtree(DIST / "screeline" / "_internal")
+        (DIST / "screeline" / "screeline").unlink()
+        (DIST / "Screeline.app").replace(DIST / "screeline" / "Screeline.app")
 
 
 def archive() -> Path:
@@ -52,4 +64,9 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         freeze(Path(folder))
     built = archive()
-    print(f"Built {built} ({built.stat().st_size / 1e6:.0f} MB)")
+    size = built.stat().st_size / 1e6
+    print(f"Built {built} ({size:.0f} MB)")
+    if size > MOST_MEGABYTES.get(sys.platform, size):
+        sys.exit(
+            f"That is over {MOST_MEGABYTES[sys.platform]} MB. See what contents.py can leave out."
+        )

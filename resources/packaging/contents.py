@@ -33,8 +33,11 @@ UNUSED_MODULES = [
         f"PIL.{name}"
         for name in ("_avif", "_webp", "_imagingft", "_imagingcms", "_imagingtk", "ImageQt")
     ),
+    *("_polars_runtime_32", "matplotlib", "brukeropus.control", "imagecodecs.numcodecs"),
     *("tkinter", "ssl", "_ssl", "sqlite3", "readline", "curses", "setuptools", "pip", "pydoc_data"),
 ]
+# What TIFF files are packed with. The whole of imagecodecs would add 80 MB.
+CODECS = "shared shared_cython imcd zlib deflate zstd lzma lerc ccitt png jpeg8 ljpeg jpeg2k"
 NEEDED_PLUGINS = re.compile(
     r"qxcb\.|qoffscreen|qwindows\.|qcocoa|qsvg|qxdgdesktopportal|composeplatform|ibusplatform"
 )
@@ -59,11 +62,12 @@ def _output(*command: str) -> str:
     return subprocess.run(command, capture_output=True, text=True, check=False).stdout
 
 
-def reader_modules() -> list[str]:
-    """They are imported by name, which PyInstaller cannot follow."""
+def hidden_modules() -> list[str]:
+    """Those imported by name or from compiled code, which PyInstaller cannot follow."""
+    formats = (ROOT / "engine/readers/formats").glob("[a-z]*.py")
     return [
-        f"engine.readers.formats.{path.stem}"
-        for path in (ROOT / "engine/readers/formats").glob("[a-z]*.py")
+        *(f"engine.readers.formats.{path.stem}" for path in formats),
+        *(f"imagecodecs._{codec}" for codec in CODECS.split()),
     ]
 
 
@@ -79,6 +83,7 @@ def data_files() -> list[tuple[str, str]]:
     parts = (
         "resources/icons",
         "resources/samples",
+        "resources/specimens",
         "resources/style.qss",
         "docs",
         "engine/output/report.html",
@@ -154,6 +159,7 @@ def write_notices(folder: Path, binaries: list[Entry]) -> str:
             )
             sections[f"{package.name} {package.version}"] = "\n\n".join(texts) or named
     texts_of_system = [
+        *Path(__file__).with_name("licences").iterdir(),  # Qt's wheels come without theirs
         *Path(sys.base_prefix).glob("LICENSE*"),
         *Path(sys.base_prefix).glob("lib/python3*/LICENSE*"),
     ]
@@ -164,7 +170,7 @@ def write_notices(folder: Path, binaries: list[Entry]) -> str:
         )
         for name in sorted(set(re.findall(r"^([\w.+-]+)[:,]", owners, re.M))):
             texts_of_system += Path("/usr/share/doc", name).glob("copyright")
-        texts_of_system += Path("/usr/share/common-licenses").glob("*GPL-*")
+        texts_of_system += Path("/usr/share/common-licenses").glob("*GPL-2*")
     for path in texts_of_system:
         sections[f"{path.parent.name}/{path.name}"] = path.read_text(
             encoding="utf-8", errors="replace"
@@ -177,7 +183,7 @@ def write_notices(folder: Path, binaries: list[Entry]) -> str:
     return str(notices)
 
 
-def write_icon(folder: Path) -> str:
+def write_icon(folder: Path, suffix: str) -> str:
     from PIL import Image
     from PySide6.QtGui import QImage, QPainter
     from PySide6.QtSvg import QSvgRenderer
@@ -187,9 +193,38 @@ def write_icon(folder: Path) -> str:
     with QPainter(image) as painter:
         QSvgRenderer(str(ROOT / "resources" / "icons" / "screeline.svg")).render(painter)
     Image.frombytes("RGBA", (256, 256), bytes(image.constBits())).save(
-        path := folder / "screeline.ico"
+        path := folder / f"screeline{suffix}"
     )
     return str(path)
+
+
+def bundle_record() -> dict[str, Any]:
+    """The Info.plist of the macOS application. Finder offers it for any file, and for projects."""
+    project = "screeline.project"
+    return {
+        "CFBundleShortVersionString": __version__,
+        "NSHighResolutionCapable": True,
+        "UTExportedTypeDeclarations": [
+            {
+                "UTTypeIdentifier": project,
+                "UTTypeDescription": "Screeline project",
+                "UTTypeConformsTo": ["public.data"],
+                "UTTypeTagSpecification": {"public.filename-extension": ["screeline"]},
+            }
+        ],
+        "CFBundleDocumentTypes": [
+            {
+                "CFBundleTypeName": name,
+                "CFBundleTypeRole": role,
+                "LSHandlerRank": rank,
+                "LSItemContentTypes": types,
+            }
+            for name, role, rank, types in (
+                ("Screeline project", "Editor", "Owner", [project]),
+                ("Data", "Viewer", "Alternate", ["public.data", "public.folder"]),
+            )
+        ],
+    }
 
 
 def version_record() -> Any:

@@ -11,7 +11,7 @@ found = Analysis(
     pathex=[str(contents.ROOT)],
     binaries=contents.system_libraries(),
     datas=contents.data_files(),
-    hiddenimports=contents.reader_modules(),
+    hiddenimports=contents.hidden_modules(),
     excludes=contents.UNUSED_MODULES,
 )
 binaries = contents.needed_binaries(found.binaries)
@@ -19,13 +19,21 @@ datas = contents.needed_data(found.datas, binaries)
 datas.append(("THIRD-PARTY-NOTICES.txt", contents.write_notices(work, binaries), "DATA"))
 
 archive = PYZ(found.pure)
-windows = sys.platform == "win32"
-extras = {"icon": contents.write_icon(work), "version": contents.version_record()} if windows else {}
+windows, mac = sys.platform == "win32", sys.platform == "darwin"
+extras = {"icon": contents.write_icon(work, ".ico"), "version": contents.version_record()} if windows else {}
 utf8 = [("X utf8=1", None, "OPTION")]  # or paths would depend on the locale, unlike Qt's
 # Windows needs one program without a console for the window, and one with it for batch runs.
-consoles = {"screeline": False, "screeline-console": True} if windows else {"screeline": True}
+consoles = {"screeline": False, "screeline-console": True} if windows else {"screeline": not mac}
 programs = [
     EXE(archive, found.scripts, utf8, exclude_binaries=True, name=name, console=console, **extras)
     for name, console in consoles.items()
 ]
-COLLECT(*programs, binaries, datas, name="screeline")
+folder = COLLECT(*programs, binaries, datas, name="screeline")
+if mac:
+    BUNDLE(
+        folder,
+        name="Screeline.app",
+        icon=contents.write_icon(work, ".icns"),
+        bundle_identifier="screeline.application",
+        info_plist=contents.bundle_record(),
+    )

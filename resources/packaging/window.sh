@@ -1,0 +1,29 @@
+# Works the packaged window with the keyboard. check-linux.sh and check-windows.sh source it.
+
+focus() { timeout 120 xdotool search --sync --onlyvisible --name "$1" windowfocus --sync; }
+
+answer() { # KEYS DIALOG-TITLE PATH
+    xdotool key "$1"
+    focus "$2"
+    sleep 1 # until the dialog has listed its folder, it may drop keys
+    xdotool type --delay 20 "$3"
+    xdotool key Return
+}
+
+# With iris.csv being opened: opens more in a row, saves the last as PROJECT, and quits.
+work_the_window() { # PROCESS SAMPLES-FOLDER-WITH-SEPARATOR PROJECT
+    focus '^iris.csv'
+    for name in wine.csv digits.npz wine.csv iris.csv; do
+        answer ctrl+o '^Open data' "$2$name"
+        focus "^$name"
+    done
+    answer ctrl+s '^Save the project' "$3"
+    quit "$1" '^first.screeline'
+}
+
+quit() { # PROCESS TITLE
+    focus "$2"
+    xdotool key ctrl+q
+    timeout 60 tail --pid="$1" -f /dev/null
+    wait "$1"
+}
