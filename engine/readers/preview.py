@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from ..base.errors import DataError, quietly
+from ..base.phrases import counted
 from ..data.options import ReadOptions
-from . import explaining, reader_for
 from .adjustments import adjusted
+from .failures import naming
+from .format import Format
+from .formats import format_of
 
 
 @dataclass
@@ -20,34 +22,37 @@ class Preview:
     data_rows: frozenset[int] = frozenset()
     found: dict[str, str] = field(default_factory=dict)  # what "automatic" came to
     parts: list[str] = field(default_factory=list)
+    long: tuple[str, ...] = ()  # the columns of a long table, as in the options
     summary: str = ""
     problem: str = ""
 
 
 def preview(path: Path, options: ReadOptions, shown: int = 100) -> Preview:
     seen = Preview()
+    if path.is_dir():
+        return seen
     try:
-        with explaining(path):
-            reader = reader_for(path)
-            if hasattr(reader, "open_sheet"):
+        with naming(path):
+            if (kind := format_of(path)).is_table:
                 seen.is_table = True
-                _look(seen, reader.open_sheet, path, options, shown)
-            elif hasattr(reader, "parts"):
-                seen.parts = reader.parts(path)
+                _look(seen, kind, path, options, shown)
+            else:
+                seen.parts = kind.parts(path)
     except DataError as error:
         seen.problem = str(error)
     return seen
 
 
-def _look(seen: Preview, open_sheet: Any, path: Path, options: ReadOptions, shown: int) -> None:
+def _look(seen: Preview, kind: Format, path: Path, options: ReadOptions, shown: int) -> None:
     from .tables.grid import block_from_cells
-    from .tables.table import dataset_of, understand
+    from .tables.table import dataset_of
+    from .tables.understanding import understand
 
     # The cells are worth showing even when the decimal mark is what cannot be decided.
-    sheet = open_sheet(path, replace(options, decimal=options.decimal or "."))
+    sheet = kind.open_sheet(path, replace(options, decimal=options.decimal or "."))
     seen.cells = [sheet.head.row(row) for row in range(min(len(sheet.head.lengths), shown))]
     seen.parts, seen.found = list(sheet.parts), sheet.found
-    whole = sheet if options.decimal else open_sheet(path, options)
+    whole = sheet if options.decimal else kind.open_sheet(path, options)
     sheet = replace(
         whole,
         blocks=lambda width, verbatim, _: iter(
@@ -60,13 +65,19 @@ def _look(seen: Preview, open_sheet: Any, path: Path, options: ReadOptions, show
     if seen.header is not None and seen.header < shown and table.layout.shifted:
         seen.cells[seen.header].insert(0, "")
     seen.found = sheet.found | {"samples_in": "columns" if table.turned else "rows"}
+    if table.long:
+        seen.found["samples_in"] = "long table"
+        seen.long = table.long.option(seen.names)["long"]
     dataset = dataset_of(sheet, table, options, quietly)
     dataset = adjusted(
         dataset, replace(options, label=None) if options.sample_sheet else options, quietly
     )
-    count, noun = (
-        (len(dataset.values), "samples") if table.turned else (dataset.values.shape[1], "variables")
-    )
-    seen.summary = f"{count:,} {noun}" + (
-        f", with classes from {dataset.label}" if dataset.label else ""
-    )
+    # Only the first rows were read, so only one side can be counted.
+    seen.summary = counted(dataset.values.shape[1], "variable")
+    if table.long:
+        *keys, variable, _ = seen.long
+        seen.summary = f"A sample for each {' and '.join(keys)}, a variable for each {variable}"
+    elif table.turned:
+        seen.summary = counted(len(dataset.values), "sample")
+    if dataset.label:
+        seen.summary += f", with classes from {dataset.label}"

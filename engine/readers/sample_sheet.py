@@ -1,6 +1,7 @@
 """Joining a separate table of facts about the samples, by name."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
@@ -8,69 +9,115 @@ import numpy as np
 import polars as pl
 
 from ..base.errors import DataError, quietly
-from ..base.notes import Note
+from ..base.notes import Note, Remedy
 from ..base.phrases import counted, listed, loosely, made_unique
 from ..data.dataset import Dataset, named
 from ..data.options import ReadOptions
-from . import explaining, reader_for
-from .tables.cells import NUMBER, TEXT, kinds_of, parse_numbers
-from .tables.fields import Fields
+from .failures import naming
+from .formats import format_of
+from .tables.frames import annotations_from
 from .tables.grid import Grid
-from .tables.roles import find_roles
+from .tables.layout import find_layout
 
 Row = list[str]
 
 
-def join_sample_sheet(dataset: Dataset, path: Path) -> Dataset:
-    count, places = len(dataset.values), _places(dataset)
-    with explaining(path):
-        rows, decimal = _rows(path)
-        hits = [len({*map(loosely, column)} & places.keys()) for column in zip(*rows)]
-        if not any(hits):
-            known = named(dataset.sample_names, np.arange(count), 5)
-            raise DataError(f"None of its cells names a sample. They are {known}.")
-        key = int(np.argmax(hits))
-        header, rows = _header(
-            rows, key, next(i for i, r in enumerate(rows) if loosely(r[key]) in places)
+class Places:
+    """The samples that a spelling stands for. A file also goes by its name and its stem.
+
+    Case and spaces are forgiven, unless they are all that tells two samples apart.
+    """
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._exact: dict[str, list[int]] = {}
+        for index, name in enumerate(names):
+            self._exact.setdefault(name, []).append(index)
+        self._loose: dict[str, list[int]] = {}
+        for part in (str, lambda name: PurePosixPath(name).name, lambda n: PurePosixPath(n).stem):
+            short = {name: loosely(part(name)) for name in self._exact}
+            counts = Counter(short.values())
+            for name, spelling in short.items():
+                if spelling and counts[spelling] == 1:
+                    self._loose.setdefault(spelling, self._exact[name])
+
+    def of(self, text: str) -> list[int]:
+        return self._exact.get(text) or self._loose.get(loosely(text), [])
+
+    def named_in(self, rows: list[Row]) -> list[int]:
+        """For each column, how many of its different entries name a sample."""
+        return [sum(bool(self.of(text)) for text in set(column)) for column in zip(*rows)]
+
+
+def side_of_samples(path: Path, options: ReadOptions) -> str | None:
+    """ "rows" or "columns", if the sample sheet lists the names along one side of this table."""
+    if options.samples_in or not options.sample_sheet or path.is_dir():
+        return options.samples_in
+    with naming(path):
+        if not (table := format_of(path)).is_table:
+            return None
+        sheet = table.open_sheet(path, options)
+        layout = find_layout(
+            sheet.head, sheet.decimal, sheet.header_row or options.header_row, True
         )
+    with naming(Path(options.sample_sheet)):
+        rows, _ = _rows(Path(options.sample_sheet))
+    sides = {"rows": sheet.head.first_cells()[layout.start :], "columns": layout.headings[1:]}
+    hits = {side: max(Places(names).named_in(rows), default=0) for side, names in sides.items()}
+    best = max(hits, key=hits.__getitem__)
+    return best if hits[best] > max(len(rows) / 2, 2 * min(hits.values())) else None
+
+
+def join_sample_sheet(dataset: Dataset, path: Path) -> Dataset:
+    count, places = len(dataset.values), Places(dataset.sample_names)
+    with naming(path):
+        rows, decimal = _rows(path)
+        if not any(hits := places.named_in(rows)):
+            raise _unmatched(dataset, rows, path)
+        key = int(np.argmax(hits))
+        header, rows = _header(rows, key, next(i for i, r in enumerate(rows) if places.of(r[key])))
         found: dict[int, Row] = {}
         for row in rows:
-            for sample in places.get(loosely(row[key]), ()):
+            for sample in places.of(row[key]):
                 if found.setdefault(sample, row) != row:
                     raise DataError(
                         f"{row[key]} is listed twice, with different entries. Keep one."
                     )
     kept = [i for i in range(len(header)) if i != key and any(row[i] for row in found.values())]
     taken = [annotation.name for annotation in dataset.annotations]
-    names = made_unique([*taken, *(header[i] or f"Sheet column {i + 1}" for i in kept)])[
-        len(taken) :
-    ]
-    fields = _fields(
-        names, [[found[s][i] if s in found else "" for s in range(count)] for i in kept], decimal
-    )
-    classes = find_roles(fields, {}, in_rows=True).having("class") if names else []
+    titles = (header[index] or f"Sheet column {index + 1}" for index in kept)
+    names = made_unique([*taken, *titles])[len(taken) :]
+    columns = ([found[s][index] if s in found else "" for s in range(count)] for index in kept)
     notes = [Note(f"{path.name} describes {len(found):,} of {count:,} samples: {listed(names)}.")]
-    added = [fields.annotation(index, index in classes, notes) for index in range(len(names))]
+    added, label = annotations_from(pl.DataFrame(dict(zip(names, columns))), decimal, notes)
     if absent := [name for i, name in enumerate(dataset.sample_names) if i not in found]:
         notes.append(
             Note(f"{counted(len(absent), 'sample')} not in the sheet: {listed(absent)}.", "warning")
         )
-    if strangers := [row[key] for row in rows if row[key] and loosely(row[key]) not in places]:
+    if strangers := [row[key] for row in rows if row[key] and not places.of(row[key])]:
         notes.append(Note(f"In the sheet but not in the data: {listed(strangers)}.", "warning"))
     return replace(
         dataset,
         annotations=(*dataset.annotations, *added),
-        label=dataset.label or next((names[index] for index in classes), None),
+        label=dataset.label or label,
         notes=(*dataset.notes, *notes),
         options=replace(dataset.options, sample_sheet=str(path.absolute())),
     )
 
 
+def _unmatched(dataset: Dataset, rows: list[Row], path: Path) -> DataError:
+    known = named(dataset.sample_names, np.arange(len(dataset.values)), 5)
+    if max(Places(dataset.variable_names).named_in(rows), default=0) <= len(rows) / 2:
+        return DataError(f"None of its cells names a sample. They are {known}.")
+    return DataError(
+        "It lists what were read as variables, so the table seems to be the other way round.",
+        Remedy("Turn the table", {"samples_in": None, "sample_sheet": str(path.absolute())}),
+    )
+
+
 def _rows(path: Path) -> tuple[list[Row], str]:
-    reader = reader_for(path)
-    if not hasattr(reader, "open_sheet"):
+    if path.is_dir() or not (table := format_of(path)).is_table:
         raise DataError("A sample sheet has to be a table: CSV, text or a workbook.")
-    sheet = reader.open_sheet(path, ReadOptions())
+    sheet = table.open_sheet(path, ReadOptions())
     columns = list(range(int(sheet.head.lengths.max(initial=1))))
     grid = Grid(sheet.blocks(len(columns), columns, quietly))
     cells = zip(*(grid.spelled("column", i, np.arange(grid.height)) for i in columns))
@@ -93,26 +140,3 @@ def _header(rows: list[Row], key: int, first_sample: int) -> tuple[Row, list[Row
         not key and header[0] and not header[-1] and all(row[-1] for row in rows)
     )  # as R writes
     return ["", *header[:-1]] if one_short else header, rows
-
-
-def _fields(names: list[str], texts: list[list[str]], decimal: str) -> Fields:
-    numbers = [parse_numbers(pl.Series(column), decimal) for column in texts]
-    kinds = [kinds_of(pl.Series(column), parsed) for column, parsed in zip(texts, numbers)]
-    numeric = np.array([NUMBER in own and TEXT not in own for own in kinds], bool)
-    return Fields(
-        names, names, numeric, np.zeros(len(names), bool), numbers.__getitem__, texts.__getitem__
-    )
-
-
-def _places(dataset: Dataset) -> dict[str, list[int]]:
-    """The samples that each spelling stands for. A file also goes by its name and its stem."""
-    places: dict[str, list[int]] = {}
-    for index, name in enumerate(dataset.sample_names):
-        places.setdefault(loosely(name), []).append(index)
-    for part in ("name", "stem"):
-        short = [loosely(getattr(PurePosixPath(name), part)) for name in dataset.sample_names]
-        counts = Counter(short)
-        for index, name in enumerate(short):
-            if name and counts[name] == 1:
-                places.setdefault(name, [index])
-    return places

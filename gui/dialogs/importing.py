@@ -1,16 +1,19 @@
 """The import preview: the file as the reader sees it, and every option that changes that."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelectionModel,
     QModelIndex,
+    QObject,
     QPersistentModelIndex,
+    QSize,
     Qt,
 )
 from PySide6.QtWidgets import (
@@ -40,6 +43,7 @@ from ..widgets.controls import (
     offer,
     row,
     show_choice,
+    silently,
 )
 
 Role = Qt.ItemDataRole
@@ -52,6 +56,16 @@ ROLE_COLOURS = {
     "annotation": "#cc79a7",
 }
 TURNED_ROLES = {"variable": "Sample", "name": "Variable name"}
+
+LONGEST_VERDICT, MOST_OFFERED = 400, 200
+ACROSS = 5  # options in a row
+SIZE = 940, 560
+FRAME = 20, 40  # room for the window's border and title bar
+LONG_PARTS = {
+    "sample": ("Sample column", "The column that says which sample a value belongs to"),
+    "variable": ("Variable column", "The column that says what was measured"),
+    "value": ("Value column", "The column that holds the numbers"),
+}
 CHOICES: dict[str, tuple[str, str, dict[Any, str]]] = {
     "part": ("Sheet or array", "The part of the file to open", {}),
     "separator": (
@@ -72,15 +86,15 @@ CHOICES: dict[str, tuple[str, str, dict[Any, str]]] = {
     "samples_in": (
         "Samples are in",
         "Whether a sample is a row or a column",
-        {"rows": "Rows", "columns": "Columns"},
+        {"rows": "Rows", "columns": "Columns", "long": "Long table: one value a row"},
     ),
     "stacking": ("Three-dimensional data", "What the three axes of an array are", STACKINGS),
 }
 
 
 class PreviewModel(QAbstractTableModel):
-    def __init__(self, theme: Theme) -> None:
-        super().__init__()
+    def __init__(self, theme: Theme, parent: QObject) -> None:
+        super().__init__(parent)
         self.seen, self.theme, self._width = Preview(), theme, 0
 
     def show(self, seen: Preview) -> None:
@@ -104,8 +118,14 @@ class PreviewModel(QAbstractTableModel):
             return None
         if orientation == Qt.Orientation.Vertical or not self.seen.roles:
             return section + 1
-        names = ROLES | TURNED_ROLES if self.seen.found.get("samples_in") == "columns" else ROLES
-        return f"{section + 1}  {names[self._role(section)]}"
+        return f"{section + 1}  {self._title(section)}"
+
+    def _title(self, column: int) -> str:
+        seen, role = self.seen, self._role(column)
+        if seen.long and (name := seen.names[column : column + 1]):
+            parts = {seen.long[-2]: "Variable name", seen.long[-1]: "Value"}
+            return parts.get(name[0], ROLES[role])
+        return (ROLES | TURNED_ROLES if seen.found.get("samples_in") == "columns" else ROLES)[role]
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         line, place, seen = index.row(), index.column(), self.seen
@@ -123,6 +143,44 @@ class PreviewModel(QAbstractTableModel):
         return None
 
 
+def _size(text: str) -> tuple[int, ...] | None:
+    sides = tuple(int(side) for side in re.findall(r"[1-9]\d{0,4}", text))
+    return sides if len(sides) == 2 else None
+
+
+def _codes(text: str) -> tuple[float, ...] | None:
+    return (
+        tuple(map(float, re.findall(r"-?\d+(?:\.\d+)?(?:e[+-]?\d+)?", text.replace("−", "-"))))
+        or None
+    )
+
+
+def _side(text: str) -> int | None:
+    return int(text) if re.fullmatch(r"[0-9]{1,4}", text) else None
+
+
+class Typed(NamedTuple):
+    """An option that is typed in. Left empty, it is worked out from the file."""
+
+    title: str
+    tip: str
+    parse: Callable[[str], Any]
+    between: str = " × "
+    none: Any = ()  # what the word "none" gives
+
+
+TYPED = {
+    "missing_codes": Typed("Missing-value codes", "Such as -999, -99; or 'none'", _codes, ", "),
+    "image_shape": Typed(
+        "Each sample is an image of", "Height × width, such as 28x28; or 'none'", _size
+    ),
+    "resize": Typed("Resize images to", "Height × width, such as 120x160", _size, none=None),
+    "patch": Typed(
+        "Cut one image into squares of", "Their side in pixels; 0 for rows", _side, none=None
+    ),
+}
+
+
 class ImportDialog(QDialog):
     def __init__(
         self, parent: QWidget, path: Path, options: ReadOptions, theme: Theme, why: str = ""
@@ -131,65 +189,82 @@ class ImportDialog(QDialog):
         self._why = why  # shown at first, as its cause may lie beyond the previewed rows
         self.path, self.options, self.worker = path, options, Worker(self)
         self.setWindowTitle(f"Import options: {path.name}")
+        self.fields = self._make_fields()
+        self.grid = QGridLayout()
+        self.model = PreviewModel(theme, self)
+        self.table, self.role_row = self._make_table(), self._make_role_row()
+        self.verdict = label(wraps=True)
+        self.ok = button("Open", "Read the file with these options", self._accept, "primary")
+        self.ok.setDefault(True)
+        footer = row(self.verdict, button("Cancel", "Change nothing", self.reject), self.ok)
+        footer.setStretch(0, 1)
+        self.setLayout(column(self.grid, self.table, self.role_row, footer, gap=8, margins=[12]))
+        room = self.screen().availableGeometry().size() - QSize(*FRAME)
+        self.resize(QSize(*SIZE).boundedTo(room))
+        self.finished.connect(self.worker.drop)
+        self._look()
+
+    def _make_fields(self) -> dict[str, QWidget]:
         self.choices = {
-            name: choice(title, tip, {}, partial(self._set, name), 17)
+            name: choice(title, tip, {}, partial(self._choose, name))
             for name, (title, tip, _) in CHOICES.items()
+        }
+        self.long = {
+            part: choice(title, tip, {}, partial(self._set_long, part))
+            for part, (title, tip) in LONG_PARTS.items()
         }
         self.header = number(
             "Header row",
             "The row that names the columns; 0 if there is none",
             -1,
             999,
-            lambda n: self._set("header_row", None if n < 0 else n),
+            lambda n: self._choose("header_row", None if n < 0 else n),
         )
         self.header.setSpecialValueText("Automatic")
-        self.sizes = {
-            "image_shape": described(
-                QLineEdit(),
-                "Each sample is an image of",
-                "Height × width, such as 28x28; or 'none'",
-            ),
-            "resize": described(QLineEdit(), "Resize images to", "Height × width, such as 120x160"),
-        }
-        for name, edit in self.sizes.items():
-            size = getattr(options, name)
-            edit.setText("" if size is None else " × ".join(map(str, size[:2])) or "none")
-            edit.setPlaceholderText("height × width")
-            edit.editingFinished.connect(partial(self._set_size, name))
+        with silently(self.header):
+            self.header.setValue(-1 if self.options.header_row is None else self.options.header_row)
+        self.typed = {name: described(QLineEdit(), t.title, t.tip) for name, t in TYPED.items()}
+        for name, edit in self.typed.items():
+            if (value := getattr(self.options, name)) is not None:
+                parts = value if isinstance(value, tuple) else (value,)
+                edit.setText(TYPED[name].between.join(f"{x:.15g}" for x in parts) or "none")
+            edit.setPlaceholderText("Automatic")
+            edit.editingFinished.connect(partial(self._set_typed, name))
         self.grey = described(QCheckBox("Make colour images grey"), "Make colour images grey")
-        self.grey.setChecked(options.grey)
-        self.grey.toggled.connect(lambda on: self._set("grey", on))
-        self.header.blockSignals(True)
-        self.header.setValue(-1 if options.header_row is None else options.header_row)
-        self.header.blockSignals(False)
-        controls: dict[str, QWidget] = {**self.choices, "header_row": self.header, **self.sizes}
-        self.fields = {
-            name: holding(column(label(c.accessibleName(), "caption"), c, gap=2))
-            for name, c in controls.items()
+        self.grey.setChecked(self.options.grey)
+        self.grey.toggled.connect(lambda on: self._set(grey=on))
+        controls: dict[str, QWidget] = {
+            **self.choices,
+            **self.long,
+            **self.typed,
+            "header_row": self.header,
         }
-        self.fields["grey"] = holding(column(None, self.grey, 3))
-        for field in self.fields.values():
+        fields = {
+            name: holding(column(label(control.accessibleName(), "caption"), control, gap=2))
+            for name, control in controls.items()
+        }
+        fields["grey"] = holding(column(None, self.grey, 3))
+        for field in fields.values():
             field.setParent(self)  # also those that do not apply, so that they go with the dialog
-        self.grid = QGridLayout()
-        self.model, self.table = (
-            PreviewModel(theme),
-            described(QTableView(), "The first rows of the file"),
-        )
-        self.model.setParent(self)
-        self.table.setModel(self.model)
+            field.hide()
+        return fields
+
+    def _make_table(self) -> QTableView:
+        table = described(QTableView(), "The first rows of the file")
+        table.setModel(self.model)
         # Or each row number would ask about every selected column before it is painted.
-        self.table.verticalHeader().setSelectionModel(QItemSelectionModel(self.model, self))
-        self.table.setTabKeyNavigation(False)
-        self.table.setWordWrap(False)
-        self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectColumns)
-        self.table.horizontalHeader().setDefaultSectionSize(118)
-        self.table.verticalHeader().setDefaultSectionSize(23)
-        self.table.selectionModel().selectionChanged.connect(self._name_selection)
-        self.columns = described(
-            QLineEdit(),
-            "Columns",
-            "Click columns above, or type a name, a range (3-10, Fe..Zn) or a pattern (LFQ*)",
-        )
+        table.verticalHeader().setSelectionModel(QItemSelectionModel(self.model, self))
+        table.setTabKeyNavigation(False)
+        table.setWordWrap(False)
+        table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectColumns)
+        table.horizontalHeader().setDefaultSectionSize(118)
+        table.verticalHeader().setDefaultSectionSize(23)
+        table.selectionModel().selectionChanged.connect(self._name_selection)
+        return table
+
+    def _make_role_row(self) -> QWidget:
+        tip = "Click columns above, or type a name, a range (3-10, Fe..Zn) or a pattern (LFQ*)"
+        self.columns = described(QLineEdit(), "Columns", tip)
         self.columns.setPlaceholderText("Click columns, or type 3-10 or LFQ*")
         roles = [
             button(
@@ -197,73 +272,62 @@ class ImportDialog(QDialog):
             )
             for role, name in ROLES.items()
         ]
-        self.role_row = holding(
-            row(
-                self.columns,
-                label("are"),
-                *roles,
-                button("Reset", "Forget the roles that you chose", self._reset, "link"),
-            )
-        )
-        self.verdict = label(wraps=True)
-        self.ok = button("Open", "Read the file with these options", self._accept, "primary")
-        self.ok.setDefault(True)
-        footer = row(self.verdict, button("Cancel", "Change nothing", self.reject), self.ok)
-        footer.setStretch(0, 1)
-        self.setLayout(column(self.grid, self.table, self.role_row, footer, gap=10, margins=[16]))
-        self.resize(940, 560)
-        self.finished.connect(self.worker.drop)
-        self._look()
+        reset = button("Reset", "Forget the roles and answers that you gave", self._reset, "link")
+        return holding(row(self.columns, label("are"), *roles, reset))
 
-    def _set(self, name: str, value: Any) -> None:
-        if getattr(self.options, name) != value:
-            # Roles are given by name, and another layout has other names.
-            fresh: dict[str, Any] = (
-                {"roles": (), "label": None}
-                if name in ("part", "separator", "header_row", "samples_in")
-                else {}
-            )
-            self.options = replace(self.options, **{name: value}, **fresh)
+    def _set(self, **changes: Any) -> None:
+        if (options := replace(self.options, **changes)) != self.options:
+            self.options = options
             self._look()
 
-    def _set_size(self, name: str) -> None:
-        text = self.sizes[name].text()
-        sides = tuple(int(side) for side in re.findall(r"[1-9]\d{0,4}", text))
-        self._set(
-            name,
-            sides
-            if len(sides) == 2
-            else ()
-            if name == "image_shape" and text.strip().lower() == "none"
-            else None,
-        )
+    def _choose(self, name: str, value: Any) -> None:
+        changes = {name: value}
+        if name == "samples_in":
+            is_long = value == "long"
+            long = self._first_long() if is_long else () if value else None
+            changes = {name: None if is_long else value, "long": long}
+        elif name in ("part", "separator", "header_row"):
+            changes["long"] = None
+        if "long" in changes and replace(self.options, **changes) != self.options:
+            changes |= {"roles": (), "label": None}  # another layout has other names
+        self._set(**changes)
+
+    def _first_long(self) -> tuple[str, ...] | None:
+        names = self.model.seen.names
+        return self.model.seen.long or ((*names[:2], names[-1]) if names[2:] else None)
+
+    def _set_long(self, part: str, name: str | None) -> None:
+        if not name:  # the several columns that name the sample already
+            return
+        *keys, variable, value = self.options.long or self.model.seen.long
+        parts = {"sample": keys, "variable": [variable], "value": [value]}
+        for other, names in parts.items():
+            if name in names and other != part:  # the two change places
+                parts[other] = [own for own in names if own != name] + parts[part]
+        parts[part] = [name]
+        self._set(long=(*parts["sample"], parts["variable"][0], parts["value"][0]))
+
+    def _set_typed(self, name: str) -> None:
+        text, option = self.typed[name].text().strip().lower(), TYPED[name]
+        self._set(**{name: option.none if text == "none" else option.parse(text)})
 
     def _name_selection(self) -> None:
-        spans = sorted(
-            (part.left() + 1, part.right() + 1)
-            for part in self.table.selectionModel().selection().toList()
-        )
-        if spans:
-            self.columns.setText(
-                "; ".join(f"#{a}" if a == b else f"#{a}-{b}" for a, b in dict.fromkeys(spans))
-            )
+        parts = self.table.selectionModel().selection().toList()
+        if spans := sorted({(part.left() + 1, part.right() + 1) for part in parts}):
+            self.columns.setText("; ".join(f"#{a}" if a == b else f"#{a}-{b}" for a, b in spans))
 
     def _assign(self, role: str) -> None:
-        if wanted := tuple(
-            (part.strip(), role) for part in self.columns.text().split(";") if part.strip()
-        ):
-            self.options = replace(
-                self.options, label=None if role == "class" else self.options.label
-            )
-            self._set("roles", self.options.roles + wanted)
+        parts = (part.strip() for part in self.columns.text().split(";"))
+        if wanted := tuple((part, role) for part in parts if part):
+            kept = None if role == "class" else self.options.label
+            self._set(roles=self.options.roles + wanted, label=kept)
 
     def _reset(self) -> None:
-        self.options = replace(self.options, roles=(), label=None)
-        self._look()
+        self._set(roles=(), label=None, rules=())
 
     def _accept(self) -> None:
-        for name in self.sizes:
-            self._set_size(name)
+        for name in self.typed:
+            self._set_typed(name)
         self.accept()
 
     def _look(self) -> None:
@@ -274,38 +338,48 @@ class ImportDialog(QDialog):
         across = self.table.horizontalScrollBar().value()
         self.model.show(seen)
         self.table.horizontalScrollBar().setValue(across)
-        for name, box in self.choices.items():
-            found = (
-                f" ({seen.found[name]})"
-                if name in seen.found and getattr(self.options, name) is None
-                else ""
-            )
-            offer(
-                box,
-                {None: f"Automatic{found}"}
-                | (CHOICES[name][2] or {part: part for part in seen.parts}),
-            )
-            show_choice(box, getattr(self.options, name))
-        wanted = ["part"] * (len(seen.parts) > 1)
-        if seen.is_table:
-            wanted += ["separator", "encoding"] * (
-                not seen.parts and self.path.suffix != ".parquet"
-            ) + ["decimal", "header_row", "samples_in", "image_shape"]
-        else:
-            wanted += (
-                ["decimal"] if self.path.is_dir() else ["samples_in", "stacking", "image_shape"]
-            )
-            wanted += ["resize", "grey"]
+        self._show_choices(seen)
+        wanted, across = self._applying(seen), ACROSS if seen.is_table else 3
         for name, field in self.fields.items():
             if name in wanted:
-                self.grid.addWidget(
-                    field, *divmod(wanted.index(name), 5 if len(wanted) == 5 else 3)
-                )
+                self.grid.addWidget(field, *divmod(wanted.index(name), across))
             field.setVisible(name in wanted)
         self.table.setVisible(seen.is_table)
         self.role_row.setVisible(seen.is_table)
         problem, self._why = seen.problem or self._why, ""
-        self.verdict.setText(re.sub(r" \(--\w+\)", "", problem) or seen.summary)  # no batch flags
+        said = re.sub(r" \(--[\w-]+\)", "", problem) or seen.summary  # no batch flags
+        self.verdict.setText(said[:LONGEST_VERDICT])
         self.verdict.setStyleSheet(f"color: {self.model.theme['warm']}" if problem else "")
         if not seen.is_table:
             self.adjustSize()
+
+    def _show_choices(self, seen: Preview) -> None:
+        for name, box in self.choices.items():
+            chosen = getattr(self.options, name)
+            if name == "samples_in" and self.options.long:
+                chosen = "long"
+            found = f" ({seen.found[name]})" if name in seen.found and chosen is None else ""
+            offered = CHOICES[name][2] or {part: part for part in seen.parts}
+            offered = {key: text for key, text in offered.items() if key != "long" or seen.is_table}
+            offer(box, {None: f"Automatic{found}"} | offered)
+            show_choice(box, chosen)
+        if long := self.options.long or seen.long:
+            columns = {name: name for name in seen.names[:MOST_OFFERED]}
+            for box, names in zip(self.long.values(), (long[:-2], long[-2:-1], long[-1:])):
+                offer(box, {None: " and ".join(names)} | columns if names[1:] else columns)
+                show_choice(box, None if names[1:] else names[0])
+
+    def _applying(self, seen: Preview) -> list[str]:
+        """The options that mean anything for this file, in the order in which they stand."""
+        wanted = ["part"] if seen.parts[1:] else []
+        if not seen.is_table:
+            own = (
+                ["decimal"]
+                if self.path.is_dir()
+                else ["samples_in", "stacking", "image_shape", "patch"]
+            )
+            return [*wanted, *own, "resize", "grey"]
+        if "separator" in seen.found or not seen.cells:
+            wanted += ["separator", "encoding"]
+        wanted += ["decimal", "header_row", "missing_codes", "samples_in"]
+        return [*wanted, *(LONG_PARTS if self.options.long or seen.long else ["image_shape"])]

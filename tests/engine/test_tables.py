@@ -257,12 +257,10 @@ def test_a_telling_name_alone_does_not_take_a_measurement_away(opened):
 
 
 def test_codes_are_a_class_if_so_named_and_otherwise_a_doubt(opened):
-    body = "".join(f"{i % 3 + 1},{i}.5,{i * i}.1,{-i}.7\n" for i in range(12))
+    body = "".join(f"{code},{i * i}.5,{i * i}.1,{-i}.7\n" for i, code in enumerate("132213311232"))
     assert opened("Group,a,b,c\n" + body).label == "Group"
     unsure = opened("Field,a,b,c\n" + body)
-    assert unsure.values.shape[1] == 4 and [
-        n.remedies[0].reread for n in unsure.notes if n.kind == "warning"
-    ] == [{"label": "Field"}]
+    assert unsure.label == "Field" and "question" in [note.kind for note in unsure.notes]
     assert opened("Field,a,b,c\n" + body, label="field").classes.levels == ("1", "2", "3")
 
 

@@ -16,6 +16,7 @@ from ...base.blocks import in_parallel
 from ...base.errors import Ambiguous, DataError, Progress, quietly
 from ...base.notes import Note
 from ...data.options import SEPARATORS, ReadOptions
+from ..failures import decoding
 from ..source import first_bytes, opened
 from ..tables.cells import Cells, find_decimal, parse_numbers
 from ..tables.grid import Block, Sheet, block_from_cells
@@ -27,6 +28,7 @@ NOT_A_TABLE = (
 )
 HEAD_LINES = 1000
 FIRST_CHUNK, CHUNK = 2**17, 2**22
+LONGEST_LINE = 2**26  # characters; room for millions of variables
 ALIGNED = "  "  # columns set apart by two or more spaces, whose cells may hold single ones
 
 
@@ -45,6 +47,8 @@ def open_sheet(path: Path, options: ReadOptions) -> Sheet:
     if re.match(r"\s*(<\?xml|<!doctype|<html|<table|\[?\s*\{\s*\")", text, re.I):
         raise DataError("This is a web page, XML or JSON, not a table. Export it as CSV.")
     text = "\n".join(text.split("\n")[:HEAD_LINES])
+    wrapped = _is_wrapped(text)
+    text = _unwrapped(text) if wrapped else text
     separator, decimal = find_dialect(text, options)
     name = next((name for name, sign in SEPARATORS.items() if sign == separator[0]), separator)
     usual = decimal == "." and separator in ",\t"
@@ -52,7 +56,7 @@ def open_sheet(path: Path, options: ReadOptions) -> Sheet:
     return Sheet(
         split(text, separator),
         decimal,
-        partial(_blocks, path, encoding, separator, decimal),
+        partial(_blocks, path, encoding, separator, decimal, wrapped),
         notes=() if usual else (Note(f"Read with {name}s between cells and a decimal {mark}."),),
         found={"separator": name, "decimal": mark, "encoding": encoding.replace("_", "-")},
     )
@@ -77,14 +81,14 @@ def _encoding(path: Path) -> str:
 def _chunks(path: Path, encoding: str, size: int, progress: Progress) -> Generator[str, None, None]:
     """Whole lines. The first chunk is small, so that the untidy top costs the rest nothing."""
     total = path.stat().st_size
-    with opened(path) as (stream, file), io.TextIOWrapper(stream, encoding) as reader:
+    with decoding(), opened(path) as (stream, file), io.TextIOWrapper(stream, encoding) as reader:
         try:
             chunk = reader.read(FIRST_CHUNK).removeprefix("\ufeff")
             while chunk:
-                chunk += reader.readline()
+                chunk += _rest_of_line(reader)
                 if '"' in chunk and chunk.count('"') % 2:  # perhaps inside a quoted cell
                     for _ in range(100):
-                        chunk += (line := reader.readline())
+                        chunk += (line := _rest_of_line(reader))
                         if line.count('"') % 2:
                             break
                 progress("Reading", file.tell() / total)
@@ -95,6 +99,34 @@ def _chunks(path: Path, encoding: str, size: int, progress: Progress) -> Generat
                 f"Not all of it is {encoding} text. Choose the encoding in the import options "
                 "(--encoding); Windows programs write cp1252."
             ) from error
+
+
+def _rest_of_line(reader: io.TextIOWrapper) -> str:
+    line = reader.readline(LONGEST_LINE)
+    if len(line) == LONGEST_LINE:
+        raise DataError(
+            f"It has a line of more than {LONGEST_LINE // 10**6} million characters. A table needs "
+            "a line for each row; save very wide data as .npy or HDF5."
+        )
+    return line
+
+
+_WRAPPED_LINE = re.compile(r'^"((?:[^"\n]|"")*+)"[;,\t]*$', re.MULTILINE)
+
+
+def _is_wrapped(text: str) -> bool:
+    """Whether a spreadsheet took each line for one cell, and saved it again in quotes."""
+    lines = [line for line in text[:FIRST_CHUNK].split("\n")[:20] if line]
+    cells = [found[1] for line in lines if (found := _WRAPPED_LINE.match(line))]
+    full = [cell for cell in cells if max(map(cell.count, ",;\t")) > 1]
+    return len(full) > len(lines) / 2
+
+
+def _unwrapped(text: str) -> str:
+    inner = _WRAPPED_LINE.sub(lambda found: found[1].replace('""', '"'), text)
+    return (
+        re.sub(r"(?m)(?<=[^;\n]);+$", "", inner) if inner.count(",") > inner.count(";") else inner
+    )
 
 
 def find_dialect(text: str, options: ReadOptions) -> tuple[str, str]:
@@ -124,8 +156,29 @@ def find_separator(text: str) -> str:
         for sign in "\t;|"
         if scores.get(sign, (0, 0))[1] > 0.8 * len(lines) and scores[sign][0]
     ]
+    if sure == ["\t"] and _is_padded(text):
+        return " "
     best = max(sure or scores, key=scores.__getitem__, default=",")
     return best if best == "," or scores[best] > (0, len(lines) // 2) else ";"
+
+
+def _is_padded(text: str) -> bool:
+    """Whether tabs and spaces only line the cells up, so that a doubled tab is no empty cell."""
+    lines = [line.strip() for line in text[:FIRST_CHUNK].splitlines()[:-1] if line.strip()]
+    by_tab = {line.count("\t") for line in lines}
+    return len(by_tab) > 1 and len({len(line.split()) for line in lines}) == 1
+
+
+def _parsed(lines: list[str], separator: str) -> list[list[str]]:
+    """A quoted cell may hold line breaks, but not whole rows: that is a ditto or an inch mark."""
+
+    usual = max(int(np.median([line.count(separator) for line in lines])), 1)
+    # A line that is a whole row, and is followed by one, cannot leave a quote open.
+    whole = [line.count(separator) >= usual for line in lines] + [True]
+    stray = [line.count('"') % 2 and whole[i] and whole[i + 1] for i, line in enumerate(lines)]
+    mended = ((s.replace('"', "”") if odd else s) + "\n" for s, odd in zip(lines, stray))
+    with decoding():
+        return [*csv.reader(mended, delimiter=separator, skipinitialspace=True)]
 
 
 def split(text: str, separator: str) -> Cells:
@@ -137,8 +190,7 @@ def split(text: str, separator: str) -> Cells:
         # Quotes that guard nothing can simply go. Any others need a real CSV parser.
         unquoted = lines.str.replace_all(rf'"([^"\x{{{ord(separator):x}}}]+)"', "$1")
         if unquoted.str.contains('"', literal=True).any() or '""' in text:
-            whole = (line + "\n" for line in lines.to_list())
-            return Cells.from_rows([*csv.reader(whole, delimiter=separator, skipinitialspace=True)])
+            return Cells.from_rows(_parsed(lines.to_list(), separator))
         lines = unquoted
     rows = lines.str.split(separator)
     return Cells(rows.explode(), rows.list.len().to_numpy().astype(int))
@@ -149,6 +201,7 @@ def _blocks(
     encoding: str,
     separator: str,
     decimal: str,
+    wrapped: bool,
     width: int,
     verbatim: list[int],
     progress: Progress,
@@ -160,6 +213,7 @@ def _blocks(
 
     def block(numbered: tuple[int, str]) -> Block:
         index, text = numbered
+        text = _unwrapped(text) if wrapped else text
         for shortcut in list(shortcuts) if index else ():
             if found := shortcut(text.encode(), separator, decimal, width, verbatim):
                 return found

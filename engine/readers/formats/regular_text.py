@@ -55,9 +55,18 @@ def typed(
         )
     except pl.exceptions.PolarsError:
         return None
+    # Polars fills up short rows, and lets a stray quote swallow lines: then the counts are off.
+    if frame.height != data.count(b"\n") + (not data.endswith(b"\n")):
+        return None
+    ends_empty = frame.to_series(width - 1).null_count()
+    if ends_empty and (b'"' in data or data.count(separator.encode()) != len(frame) * (width - 1)):
+        return None
     found = block_from_frame(frame, decimal, verbatim)
-    gaps = np.delete(~np.isfinite(found.numbers).all(axis=0), verbatim).any()
-    return None if gaps or frame.to_series(width - 1).null_count() else found
+    if (finite := np.isfinite(found.numbers)).all():
+        return found
+    gaps = np.delete(len(frame) - finite.sum(axis=0), verbatim).sum()
+    spelled_out = gaps > np.delete(frame.null_count().row(0), verbatim).sum()  # NaN, inf
+    return None if spelled_out else found
 
 
 SHORTCUTS = (bytes_only, typed)

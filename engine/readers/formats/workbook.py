@@ -3,46 +3,72 @@
 import datetime
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
-from itertools import chain, islice, repeat
+from contextlib import nullcontext
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+import numpy as np
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ...base import memory
 from ...base.errors import DataError, Progress
-from ...base.notes import Note
-from ...base.phrases import listed
+from ...base.notes import Note, Remedy
+from ...base.phrases import counted, listed
 from ...data.dataset import find_name
 from ...data.options import ReadOptions
+from ..failures import decoding
 from ..tables.cells import Cells, find_decimal
 from ..tables.grid import Block, Sheet, block_from_cells
+from ..tables.sheet_markup import Markup, markup_of
 
 HEAD_CELLS, BLOCK_CELLS = 200_000, 100_000
+MOST_OFFERED = 3  # other sheets that get a button
+
+
+class Page:
+    """A sheet's cells as its user sees them: percentages as such, and merged labels repeated."""
+
+    def __init__(self, book: CalamineWorkbook, name: str, markup: Markup, merges: bool) -> None:
+        self.name, self.markup = name, markup
+        self.sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
+        self.top, self.left = self.sheet.start or (0, 0)
+        self._merged = self.sheet.merged_cell_ranges if merges else []
+
+    def rows(self) -> Iterator[list[Any]]:
+        """From the sheet's first row, so that row numbers in messages are the spreadsheet's own."""
+        percent, repeated = defaultdict(list), defaultdict(list)
+        for row, column in self.markup.percent:
+            percent[row].append(column - self.left)
+        for (top, left), (bottom, _) in self._merged:
+            for row in range(top + 1, min(bottom + 1, self.top + self.sheet.height)):
+                repeated[row].append(left - self.left)
+        above: list[Any] = []
+        for number, cells in enumerate(self.sheet.iter_rows() if self.sheet.start else ()):
+            for column in percent.get(number, ()):
+                if 0 <= column < len(cells) and isinstance(share := cells[column], int | float):
+                    cells[column] = float(f"{100 * share:.15g}")
+            for column in repeated.get(number, ()):
+                if 0 <= column < min(len(cells), len(above)):
+                    cells[column] = above[column]
+            yield (above := cells)
+
+    def row_count(self, cells: int) -> int:
+        return min(max(cells // max(self.sheet.width, 1), 12), 1000) + self.top
+
+    def numbers(self) -> float:
+        """About how many it holds."""
+        cells = chain.from_iterable(islice(self.rows(), self.top + 100))
+        digits = sum(bool(re.fullmatch(r"[-+\d.,eE ]*\d ?", _text(cell, "."))) for cell in cells)
+        return digits * max(self.sheet.height / 100, 1)
 
 
 def open_sheet(path: Path, options: ReadOptions) -> Sheet:
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            if not {"[Content_Types].xml", "content.xml"} & set(archive.namelist()):
-                raise DataError("This is a zip archive. Unpack it, and open what is inside.")
-            unpacked = sum(member.file_size for member in archive.infolist())
-        memory.require(2 * unpacked, "The workbook", "Export the sheet as CSV.")
-    with path.open("rb") as file:
-        book = CalamineWorkbook.from_filelike(file)
-    load = partial(book.get_sheet_by_name, load_merged_cells=False)
-    sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-    names = [sheet.name for sheet in sheets]
-    if options.part:
-        if (index := find_name(options.part, names)) is None:
-            raise DataError(f"There is no sheet '{options.part}'. It has {listed(names)}.")
-        sheet = load(names[index])
-    else:
-        shown = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible] or names
-        sheet = _main_sheet([load(name) for name in shown])
-    head = [*islice(_rows(sheet), _row_count(sheet, HEAD_CELLS))]
+    with decoding():
+        page, names, rivals = _chosen_page(path, options.part)
+    head = [*islice(page.rows(), page.row_count(HEAD_CELLS))]
     typed = Cells.from_rows([[c if isinstance(c, str) else "" for c in row] for row in head])
     decimal = options.decimal or find_decimal(typed, None)
 
@@ -50,36 +76,50 @@ def open_sheet(path: Path, options: ReadOptions) -> Sheet:
         return Cells.from_rows([[_text(cell, decimal) for cell in row] for row in rows])
 
     def blocks(width: int, verbatim: list[int], progress: Progress) -> Iterator[Block]:
-        rows, done = _rows(sheet), 0
-        while some := [*islice(rows, _row_count(sheet, BLOCK_CELLS))]:
-            progress("Reading", done / (sheet.total_height + 1))
+        rows, done = page.rows(), 0
+        while some := [*islice(rows, page.row_count(BLOCK_CELLS))]:
+            progress("Reading", done / (page.sheet.total_height + 1))
             done += len(some)
             yield block_from_cells(cells(some), decimal, width, verbatim)
 
-    others = [name for name in names if name != sheet.name]
-    notes = (Note(f"Read the sheet {sheet.name}; the others are {listed(others)}."),) * bool(others)
-    return Sheet(cells(head), decimal, blocks, "Row", notes, {"part": sheet.name}, tuple(names))
+    notes = tuple(_notes(page, names, rivals))
+    return Sheet(cells(head), decimal, blocks, "Row", notes, {"part": page.name}, tuple(names))
 
 
-def _main_sheet(sheets: list[CalamineSheet]) -> CalamineSheet:
-    """The first sheet that has about as many numbers as any."""
+def _chosen_page(path: Path, wanted: str | None) -> tuple[Page, list[str], list[str]]:
+    """The first sheet with about as many numbers as any; all the names; and those like it."""
+    with zipfile.ZipFile(path) if zipfile.is_zipfile(path) else nullcontext() as archive:
+        if archive:
+            if not {"[Content_Types].xml", "content.xml"} & set(archive.namelist()):
+                raise DataError("This is a zip archive. Unpack it, and open what is inside.")
+            unpacked = sum(member.file_size for member in archive.infolist())
+            memory.require(2 * unpacked, "The workbook", "Export the sheet as CSV.")
+        with path.open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file)
+        sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        names = [sheet.name for sheet in sheets]
+        shown = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible] or names
+        if wanted:
+            if (index := find_name(wanted, names)) is None:
+                raise DataError(f"There is no sheet '{wanted}'. It has {listed(names)}.")
+            shown = [names[index]]
+        merges = not archive or "content.xml" not in archive.namelist()  # calamine has none for ODS
+        pages = [
+            Page(book, name, markup_of(archive, name) if archive else Markup(), merges)
+            for name in shown
+        ]
+    counts = np.array([page.numbers() for page in pages])
+    first, *others = (page for page, full in zip(pages, counts >= counts.max() / 2) if full)
+    return first, names, [page.name for page in others]
 
-    def numbers(sheet: CalamineSheet) -> float:
-        cells = [*chain.from_iterable(islice(_rows(sheet), (sheet.start or (0,))[0] + 100))]
-        digits = sum(bool(re.fullmatch(r"[-+\d.,eE ]*\d ?", _text(cell, "."))) for cell in cells)
-        return digits * max(sheet.height / 100, 1)
 
-    counts = [numbers(sheet) for sheet in sheets]
-    return next(sheet for sheet, count in zip(sheets, counts) if count >= max(counts) / 2)
-
-
-def _rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
-    """From the sheet's first row, so that row numbers in messages are the spreadsheet's own."""
-    return sheet.iter_rows() if sheet.start else repeat([], 0)
-
-
-def _row_count(sheet: CalamineSheet, cells: int) -> int:
-    return min(max(cells // max(sheet.width, 1), 12), 1000) + (sheet.start or (0,))[0]
+def _notes(page: Page, names: list[str], rivals: list[str]) -> Iterator[Note]:
+    if others := [name for name in names if name != page.name]:
+        offers = tuple(Remedy(f"Read {name}", {"part": name}) for name in rivals[:MOST_OFFERED])
+        yield Note(f"Read the sheet {page.name}; the others are {listed(others)}.", remedies=offers)
+    hidden = {"row": page.markup.hidden_rows, "column": page.markup.hidden_columns}
+    if which := [counted(count, f"hidden {noun}") for noun, count in hidden.items() if count]:
+        yield Note(f"Read with its {' and '.join(which)}.", "warning")
 
 
 def _text(cell: Any, decimal: str) -> str:

@@ -17,7 +17,7 @@ GAP_PATTERN = (
     r"(?i)^(?:[<>≤≥]=? ?(?:[\d.,e-]+ ?\S{0,6}|[a-z.]{0,6}>?|[a-z ]*limit)|"
     r"#[a-zäöü/0]+[!?]?|[-–—_?.*/]+|-?nan|n[./ ]?[adrsvq]\.?|n/a\.?|k\.a\.|"
     r"null|none|nil|missing|undetermined|undetected|filtered|err(?:or)?|b\.?d\.?l?\.?|b?l?lo[dq]|"
-    r"blq|oor ?[<>]?|over|(?:not|no|below) [a-z. ]{3,20})$"
+    r"tr(?:ace)?\.?|blq|oor ?[<>]?|over|(?:not|no|below) [a-z. ]{3,20})$"
 )
 INFINITE_PATTERN = r"(?i)^[+-]?(?:inf(?:inity)?|∞|[\d.,]+e\+?\d{3,})$"
 
@@ -44,6 +44,7 @@ def _bare(texts: pl.Series) -> pl.Series:
     """Without padding or a percent or currency sign, and with plain digits and a plain minus."""
     if (wide := texts.str.contains("[０-９]")).any():
         texts = texts.str.normalize("NFKC").zip_with(wide, texts)
+    texts = texts.str.replace(r"(\d) ?(?:(?:±|\+/-) ?[\d.,]+|\*+) *$", "${1}")  # 5.1 ± 0.3, 5.1*
     texts = texts.str.strip_chars(" \t\u00a0\u202f'\"=%$€£").str.replace("^[−–-][$€£]?", "-")
     texts = texts.str.replace(r"^([+-]?[\d.]+)[dD]([+-]\d+)$", "${1}e${2}")  # as Fortran does
     return texts.str.replace(r"^\(([\d.,]+)\)$|^([\d.,]+)-$", "-${1}${2}")  # as accountants do

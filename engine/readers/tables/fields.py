@@ -3,18 +3,22 @@
 import fnmatch
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
+import polars as pl
 
-from ...base.notes import Note
-from ...base.phrases import listed
 from ...data.dataset import Annotation, find_name
+from .profile import Profile, examined
 from .vocabulary import meaning
 
 UNKNOWN = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "?"})
+MOST_SPELLINGS = 5000  # more different entries than this are not groups
+
+Places = slice | np.ndarray
+ALL = slice(None)
 
 
 @dataclass(frozen=True)
@@ -23,42 +27,81 @@ class Fields:
     names: list[str]  # unique, and never empty
     numeric: np.ndarray
     empty: np.ndarray
-    numbers: Callable[[int], np.ndarray]
-    texts: Callable[[int], list[str]]
+    count: int  # of the entries in each
+    numbers: Callable[[int, Places], np.ndarray]
+    texts: Callable[[int, Places], pl.Series]
+    _profiles: dict[int, Profile] = field(default_factory=dict, init=False)
 
-    def annotation(self, index: int, is_class: bool, notes: list[Note]) -> Annotation:
+    @cached_property
+    def examined(self) -> np.ndarray:
+        return examined(self.count)
+
+    @cached_property
+    def first(self) -> int:
+        return int(np.argmin(self.empty))
+
+    @cached_property
+    def titled(self) -> bool:
+        return any(self.headings)
+
+    @cached_property
+    def worded(self) -> list[int]:
+        return np.flatnonzero(~self.numeric & ~self.empty).tolist()
+
+    def hint(self, index: int) -> str | None:
+        """What the heading suggests. Of the empty headings, only the first says anything."""
+        heading = self.headings[index]
+        return meaning(heading) if heading or (self.titled and index == self.first) else None
+
+    def codes(self, index: int, places: Places) -> np.ndarray:
+        """The numbers, or for text a number for each different entry. NaN is an empty one."""
+        if self.numeric[index]:
+            return self.numbers(index, places)
+        texts = self.texts(index, places)
+        known = texts.set(texts.is_in(["", *UNKNOWN]), None)
+        return known.rank("dense").cast(pl.Float64).to_numpy()
+
+    def profile(self, index: int) -> Profile:
+        if index not in self._profiles:
+            self._profiles[index] = Profile(self.codes(index, self.examined))
+        return self._profiles[index]
+
+    def annotation(self, index: int, as_groups: bool, merged: list[str]) -> Annotation:
+        """Spellings that were taken for one group are added to `merged`."""
         name = self.names[index]
-        if self.numeric[index] and not is_class:
-            numbers = self.numbers(index)
-            if meaning(name) not in ("class", "design", "identifier") or (numbers % 1 > 0).any():
+        if self.numeric[index] and not as_groups:
+            numbers = self.numbers(index, ALL)
+            coded = meaning(name) in ("class", "design", "repeat", "identifier")
+            if not coded or (numbers % 1 > 0).any():
                 return Annotation(name, numbers)
-        texts = self.texts(index)
+        texts = self.texts(index, ALL)
         usual = _usual_spellings(texts)
-        if merged := [f"“{text}” as “{to}”" for text, to in usual.items() if to and to != text]:
-            notes.append(Note(f"In {name}, counted {listed(merged, 4)}."))
-        return Annotation.from_text(name, [usual[text] for text in texts])
+        merged += [f"“{text}” as “{to}” in {name}" for text, to in usual.items() if to]
+        texts = texts.replace(usual)
+        different = texts.unique(maintain_order=True)
+        levels = Annotation.from_text(name, different.to_list())
+        places = texts.replace_strict(different, pl.Series(levels.values))
+        return Annotation(name, places.to_numpy(writable=True), levels.levels)
 
 
-def _usual_spellings(texts: list[str]) -> dict[str, str]:
+def _usual_spellings(texts: pl.Series) -> dict[str, str]:
     """'Control', 'control' and 'Control.' are one group, under the commonest of them.
 
     Case does count in short codes, such as the genotypes AA, Aa and aa.
     """
-    counts, first = Counter(texts), dict[str, str]()
 
     def key(text: str) -> str:
         plain = " ".join(unicodedata.normalize("NFKC", text).rstrip(".").split())
-        return (
-            plain.casefold()
-            if len(plain) > 2 and not re.fullmatch(r"((\w)\2)+", plain, re.I)
-            else plain
-        )
+        is_code = len(plain) <= 2 or re.fullmatch(r"((\w)\2)+", plain, re.I)
+        return plain if is_code else plain.casefold()
 
-    groups = len(counts) <= len(texts) / 2
-    return {
-        text: "" if text in UNKNOWN else first.setdefault(key(text), text) if groups else text
-        for text, _ in counts.most_common()
-    }
+    changes, first = dict.fromkeys(UNKNOWN, ""), dict[str, str]()
+    if texts.n_unique() <= min(len(texts) / 2, MOST_SPELLINGS):
+        counts = texts.to_frame("text").group_by("text", maintain_order=True).len()
+        for text in counts.sort("len", descending=True, maintain_order=True)["text"]:
+            if text not in UNKNOWN and (usual := first.setdefault(key(text), text)) != text:
+                changes[text] = usual
+    return changes
 
 
 def matching(pattern: str, names: list[str]) -> list[int]:

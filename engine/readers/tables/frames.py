@@ -8,27 +8,33 @@ import polars as pl
 from ...base.errors import DataError, Progress
 from ...base.notes import Note
 from ...data.dataset import Annotation
+from ..failures import decoding
 from .cells import NUMBER, TEXT, Cells, kinds_of, parse_numbers
 from .fields import Fields
 from .grid import Block, Sheet, block_from_cells, block_from_frame
-from .roles import find_roles
+from .roles import annotations_of, describing
 
 BLOCK_CELLS = 4_000_000
 
 
 def sheet_from_frame(table: pl.DataFrame | pl.LazyFrame, notes: tuple[Note, ...] = ()) -> Sheet:
-    schema = table.collect_schema()
+    with decoding():
+        schema = table.collect_schema()
     if nested := [name for name, kind in schema.items() if kind.is_nested() or kind == pl.Binary]:
         raise DataError(f"The column {nested[0]} holds lists or bytes. Save one value a cell.")
     header, plain = schema.names(), _plain(table.lazy())
-    height, step = plain.select(pl.len()).collect().item(), max(BLOCK_CELLS // len(header), 1)
-    first = plain.head(min(max(step // 20, 12), 1000)).collect().cast(pl.String).fill_null("")
+    step = max(BLOCK_CELLS // max(len(header), 1), 1)
+    with decoding():
+        height = plain.select(pl.len()).collect().item()
+        first = plain.head(min(max(step // 20, 12), 1000)).collect().cast(pl.String).fill_null("")
 
     def blocks(width: int, verbatim: list[int], progress: Progress) -> Iterator[Block]:
         yield block_from_cells(Cells.from_rows([header]), ".", width, verbatim)
         for start in range(0, height, step):
             progress("Reading", start / height)
-            block = block_from_frame(plain.slice(start, step).collect(), ".", verbatim)
+            with decoding():
+                frame = plain.slice(start, step).collect()
+            block = block_from_frame(frame, ".", verbatim)
             for row, column in np.argwhere(np.isinf(block.numbers))[:1]:
                 raise DataError(
                     f"Row {start + row + 1} has an infinite value under {header[column]}."
@@ -63,10 +69,9 @@ def annotations_from(
         names,
         numeric,
         np.zeros(len(names), bool),
-        numbers.__getitem__,
-        lambda index: texts[index].to_list(),
+        frame.height,
+        lambda index, places: numbers[index][places],
+        lambda index, places: texts[index][places],
     )
-    classes = find_roles(fields, {}, in_rows=True).having("class")
-    said = [] if notes is None else notes
-    annotations = tuple(fields.annotation(i, i in classes, said) for i in range(len(names)))
-    return annotations, next((names[index] for index in classes), None)
+    roles = describing(fields, list(range(len(names))))
+    return annotations_of(fields, roles, [] if notes is None else notes)

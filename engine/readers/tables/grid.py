@@ -12,11 +12,11 @@ import polars as pl
 from ...base import memory
 from ...base.errors import Progress
 from ...base.notes import Note
-from .cells import EMPTY, Cells, kinds_of, parse_numbers
+from .cells import EMPTY, NUMBER, Cells, kinds_of, parse_numbers
 
-NO_WORDS = pl.DataFrame(
-    schema={"row": pl.Int64, "column": pl.Int64, "text": pl.String, "kind": pl.UInt8}
-)
+WORDS = pl.Schema({"row": pl.Int32, "column": pl.Int32, "text": pl.String, "kind": pl.UInt8})
+NO_WORDS = pl.DataFrame(schema=WORDS)
+PLAIN_INTEGER = r"^(?:0|-?[1-9]\d{0,14})$"  # its number spells it, so the text need not be kept
 
 
 class Block(NamedTuple):
@@ -57,7 +57,10 @@ def _words(
     rows: np.ndarray, columns: np.ndarray, texts: pl.Series, kinds: np.ndarray
 ) -> pl.DataFrame:
     table = {"row": rows, "column": columns, "text": texts.str.strip_chars(), "kind": kinds}
-    return pl.DataFrame(table).filter(pl.col("kind") != EMPTY)
+    words = pl.DataFrame(table, WORDS).filter(pl.col("kind") != EMPTY)
+    if NUMBER not in kinds:
+        return words
+    return words.filter((pl.col("kind") != NUMBER) | ~pl.col("text").str.contains(PLAIN_INTEGER))
 
 
 def block_from_cells(cells: Cells, decimal: str, width: int, verbatim: list[int]) -> Block:
@@ -81,7 +84,7 @@ def block_from_frame(frame: pl.DataFrame, decimal: str, verbatim: list[int]) -> 
     spelled = sorted(
         {*verbatim, *(i for i, kind in enumerate(frame.dtypes) if not kind.is_numeric())}
     )
-    parts, parsed = [], []
+    parts, parsed = [NO_WORDS], []
     for column in spelled:
         texts = frame.to_series(column).cast(pl.String).fill_null("")
         flat = parse_numbers(texts, decimal)
@@ -92,6 +95,10 @@ def block_from_frame(frame: pl.DataFrame, decimal: str, verbatim: list[int]) -> 
     return Block(numbers, pl.concat(parts), np.full(n, width))
 
 
+def spelled_numbers(numbers: np.ndarray) -> pl.Series:
+    return pl.Series(numbers, nan_to_null=True).cast(pl.String).str.strip_suffix(".0")
+
+
 class Grid:
     def __init__(self, blocks: Iterable[Block]) -> None:
         self._blocks: list[np.ndarray] = []
@@ -100,7 +107,7 @@ class Grid:
             spool = None
             for numbers, some, widths in blocks:
                 words.append(some.with_columns(pl.col("row") + start))
-                lengths.append(widths)
+                lengths.append(widths.astype(np.int32))
                 start, size = start + len(numbers), size + numbers.nbytes
                 if not spool and memory.comfortable(1.5 * size):
                     self._blocks.append(numbers)
@@ -113,9 +120,11 @@ class Grid:
                 spool.flush()
                 mapped = np.memmap(spool, np.uint8, "r+")
                 self._blocks += [np.ndarray(s, d, mapped, offset) for s, d, offset in spooled]
-        self.words, self.lengths = pl.concat(words), np.concatenate(lengths)
+        self.words, self.lengths = pl.concat(words, rechunk=True), np.concatenate(lengths)
         self.height, self.width = start, self._blocks[0].shape[1]
-        self._starts = np.cumsum([0, *map(len, self._blocks)])
+        self._starts = np.cumsum([0, *map(len, self._blocks)], dtype=np.int32)
+        # Counts by row are as long as the table, so they take the smallest type that is safe.
+        self.count_type = np.min_scalar_type(-4 * self.width)
 
     def _pieces(self, rows: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
         """The wanted rows of each block, and where they stand among the wanted rows."""
@@ -127,50 +136,69 @@ class Grid:
 
     def count_numbers(self, rows: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Among these rows and (a mask of) columns: the numbers by row, and by column."""
-        by_row, by_column = np.full(len(rows), columns.sum()), len(rows) * columns.astype(int)
+        by_row = np.full(len(rows), columns.sum(), self.count_type)
+        by_column = len(rows) * columns.astype(int)
         for place, piece in self._pieces(rows):
-            if piece.dtype.kind == "f" and (gaps := np.isnan(piece) & columns).any():
+            if piece.dtype.kind == "f" and (gaps := np.isnan(piece)).any():
+                gaps &= columns
                 by_row[place] -= gaps.sum(axis=1)
                 by_column -= gaps.sum(axis=0)
         return by_row, by_column
 
-    def words_in(self, rows: np.ndarray, columns: np.ndarray) -> pl.DataFrame:
+    def _among(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         in_rows, in_columns = np.zeros(self.height, bool), np.zeros(self.width + 1, bool)
         in_rows[rows], in_columns[columns] = True, True
         row, column = self.words["row"].to_numpy(), self.words["column"].to_numpy()
-        return self.words.filter(in_rows[row] & in_columns[np.minimum(column, self.width)])
+        return in_rows[row] & in_columns[np.minimum(column, self.width)]
+
+    def words_in(self, rows: np.ndarray, columns: np.ndarray) -> pl.DataFrame:
+        return self.words.filter(self._among(rows, columns))
 
     def count_words(self, kind: int, rows: np.ndarray, columns: np.ndarray, by: str) -> np.ndarray:
-        words = self.words_in(rows, columns).filter(pl.col("kind") == kind)
-        return np.bincount(
-            words[by].to_numpy(), minlength=self.height if by == "row" else self.width
-        )
+        wanted = self._among(rows, columns) & (self.words["kind"].to_numpy() == kind)
+        places = self.words[by].to_numpy()[wanted]
+        if by == "column":
+            return np.bincount(places, minlength=self.width)
+        counts, found = np.zeros(self.height, self.count_type), np.bincount(places)
+        counts[: len(found)] = found
+        return counts
 
-    def put(self, column: int, rows: np.ndarray, numbers: np.ndarray) -> None:
+    def put(self, words: pl.DataFrame, numbers: np.ndarray) -> None:
         """Say what number each of these words stands for."""
-        for index, block in enumerate(self._blocks):
-            inside = (rows >= self._starts[index]) & (rows < self._starts[index + 1])
-            block[rows[inside] - self._starts[index], column] = numbers[inside]
-        these = (pl.col("column") == column) & pl.col("row").is_in(rows)
-        self.words = self.words.filter(~these)
+        rows, columns = words["row"].to_numpy(), words["column"].to_numpy()
+        for block, start in zip(self._blocks, self._starts):
+            inside = (rows >= start) & (rows < start + len(block))
+            block[rows[inside] - start, columns[inside]] = numbers[inside]
+        self.words = self.words.join(words, ["row", "column"], "anti", maintain_order="left")
 
     def column(self, index: int, rows: np.ndarray) -> np.ndarray:
-        return np.concatenate([block[:, index] for block in self._blocks]).astype(float)[rows]
+        numbers, bounds = np.empty(len(rows)), np.searchsorted(rows, self._starts)
+        for block, start, low, high in zip(self._blocks, self._starts, bounds, bounds[1:]):
+            numbers[low:high] = block[rows[low:high] - start, index]
+        return numbers
 
     def row(self, index: int) -> np.ndarray:
         return next(self._pieces(np.array([index])))[1][0].astype(float)
 
+    def part(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return np.concatenate([piece[:, columns] for _, piece in self._pieces(rows)]).astype(float)
+
+    def texts(self, along: str, index: int, places: np.ndarray) -> pl.Series:
+        """The cells at the rising `places` in one "row" or "column", as text."""
+        own = np.flatnonzero(self.words[along].to_numpy() == index)
+        across = self.words["column" if along == "row" else "row"].to_numpy()[own]
+        at = np.searchsorted(places, across)
+        wanted = np.append(places, -1)[at] == across
+        source = np.full(len(places), -1)
+        source[at[wanted]] = own[wanted]
+        texts = self.words["text"].gather(pl.Series(source).set(pl.Series(source < 0), None))
+        if texts.null_count():
+            numbers = self.row(index)[places] if along == "row" else self.column(index, places)
+            texts = texts.zip_with(texts.is_not_null(), spelled_numbers(numbers))
+        return texts.fill_null("")
+
     def spelled(self, along: str, index: int, places: np.ndarray) -> list[str]:
-        """The cells at `places` in one "row" or "column", as text."""
-        across, length = ("column", self.width) if along == "row" else ("row", self.height)
-        words = self.words.filter((pl.col(along) == index) & (pl.col(across) < length))
-        texts = np.full(length, "", object)
-        texts[words[across].to_numpy()] = words["text"].to_numpy()
-        texts = texts[places]
-        numbers = self.row(index)[places] if along == "row" else self.column(index, places)
-        plain = (texts == "") & ~np.isnan(numbers)
-        texts[plain] = [f"{number:.15g}" for number in numbers[plain].tolist()]
-        return texts.tolist()
+        return self.texts(along, index, places).to_list()
 
     def matrix(
         self, rows: np.ndarray, columns: np.ndarray, turned: bool, progress: Progress

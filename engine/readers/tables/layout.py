@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...base.errors import DataError
-from ..arrays import monotonic
+from ..spectra import monotonic
+from .answers import answer_cells
 from .cells import EMPTY, GAP, NUMBER, TEXT, Cells, kinds_of, parse_numbers
 from .vocabulary import COMMENT, is_units, meaning
 
@@ -18,18 +19,22 @@ class Layout:
     start: int  # the first row that may hold data
     headings: list[str]  # one a column; empty where there is none
     numeric: np.ndarray  # for each column, whether it looks numeric so far
-    shifted: bool = False  # R leaves out the heading over its row names
+    shifted: bool  # R leaves out the heading over its row names
+    answers: np.ndarray  # the columns of worded answers, which count as numeric
+    fractional: bool  # the first column holds nothing but measurements so far
 
 
 class Head:
     """The first rows, with what kind each cell is and which columns look numeric."""
 
-    def __init__(self, cells: Cells, decimal: str, skipped: int) -> None:
+    def __init__(self, cells: Cells, decimal: str, skipped: int, scores_answers: bool) -> None:
         flat = parse_numbers(cells.texts, decimal)
         span = int(min(cells.lengths.max(initial=1), MOST_HEAD_CELLS // max(len(cells.lengths), 1)))
         self.row, self.lengths = cells.row, cells.lengths
         self.kinds = cells.laid_out(kinds_of(cells.texts, flat), span, EMPTY)
         self.numbers = cells.laid_out(flat, span, np.nan)
+        answers = answer_cells(cells, self.kinds) & scores_answers
+        self.kinds, self.answers = np.where(answers, NUMBER, self.kinds), answers.any(axis=0)
         self.comment = np.array([bool(COMMENT.match(text)) for text in cells.first_cells()], bool)
         counts = (self.kinds == NUMBER).sum(axis=1) * ~self.comment
         counts[:skipped] = 0
@@ -50,8 +55,8 @@ class Head:
         self.is_heading = 2 * words >= self.numeric.sum()
 
 
-def find_layout(cells: Cells, decimal: str, header_row: int | None) -> Layout:
-    head = Head(cells, decimal, header_row or 0)
+def find_layout(cells: Cells, decimal: str, header_row: int | None, scores_answers: bool) -> Layout:
+    head = Head(cells, decimal, header_row or 0, scores_answers)
     top, rows = _largest_section(head)
     width = int(np.bincount(head.lengths[rows]).argmax())
     if header_row is not None:
@@ -70,7 +75,16 @@ def find_layout(cells: Cells, decimal: str, header_row: int | None) -> Layout:
         )
     start = header + 1 if header is not None else _start_without_header(head, top, rows[0], width)
     numeric = np.pad(head.numeric, (0, width))[:width]
-    return Layout(header, start, headings + [""] * (width - len(headings)), numeric, shifted)
+    first = head.numbers[rows, 0]
+    return Layout(
+        header,
+        start,
+        headings + [""] * (width - len(headings)),
+        numeric,
+        shifted,
+        np.flatnonzero(head.answers[:width]),
+        bool((first % 1 > 0).any() and not np.isnan(first).any()),
+    )
 
 
 def _largest_section(head: Head) -> tuple[int, np.ndarray]:
@@ -115,6 +129,7 @@ def _worded_header(head: Head, above: range, width: int) -> int | None:
             ranks[row] = (
                 not units,
                 not head.comment[row],
+                not texts[0].startswith("{"),  # Qualtrics' third row, of codes for itself
                 len(set(names)),
                 len(texts) == width,
                 -gaps,
@@ -127,7 +142,7 @@ def _numbers_are_headings(head: Head, first: int, rest: np.ndarray, has_header: 
     """Whether the first row of numbers names the columns: wavelengths, years or sample numbers."""
     columns = np.flatnonzero(head.kinds[first] == NUMBER)
     values, below = head.numbers[first, columns], head.numbers[np.ix_(rest, columns)]
-    if len(np.unique(values)) < len(values):
+    if head.answers.any() or len(np.unique(values)) < len(values):
         return False
     steps = np.abs(np.diff(values))
     even = monotonic(values) and np.ptp(steps) <= 0.05 * steps.max()

@@ -10,36 +10,77 @@ from .cells import GAP, INFINITE_PATTERN, NUMBER, TEXT, parse_numbers
 from .grid import Grid, Sheet
 from .vocabulary import UNIT, meaning
 
-QUANTITY = rf"^([+\-−]?[\d.,]+) ?({UNIT})$"
+QUANTITY = rf"^([+\-−]?[$€£]?[\d.,]+) ?({UNIT}|[kBT]|bn)$"
+MARKED = r"^\W*\d[\d ]*([.,]\d+){1,2}([eE][+-]?\d+)?\W*$"  # but no address like 10.0.100.101
+MAGNITUDES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
+BELOW_LIMIT = (
+    r"(?i)^(?:[<≤]|n\.? ?d\.?$|b\.?d|b?l?lo[dq]|blq|tr|oor ?<|below|undetected|not det[e.]c)"
+)
+ABOVE_LIMIT = r"(?i)^(?:[>≥]|oor ?>|over$)"
+MOST_GROUPS = 12  # so few quantities, such as "24 h" and "48 h", are levels of a factor
 
 
 def read_quantities(grid: Grid, rows: np.ndarray, names: list[str], decimal: str) -> list[Note]:
-    """Turn columns like "5.1 cm" into numbers. A few values, like "24 h", are left as groups."""
-    words = grid.words_in(rows, np.arange(grid.width)).filter(pl.col("kind") == TEXT)
-    found = words.filter(pl.col("text").str.contains(QUANTITY))
-    notes = []
+    """Turn columns like "5.1 cm", or "532M" and "1.15B", into numbers."""
+    found = grid.words.filter((pl.col("kind") == TEXT) & pl.col("text").str.contains(QUANTITY))
+    if found.is_empty():
+        return []
+    found = found.filter(np.isin(found["row"].to_numpy(), rows))
+    worded = grid.count_words(TEXT, rows, np.arange(grid.width), "column")
+    read, values, stripped, scaled = [], [], [], []
     for (column,), cells in found.group_by("column", maintain_order=True):
-        digits, unit = (cells["text"].str.extract(QUANTITY, part) for part in (1, 2))
-        numbers, varied = (
-            parse_numbers(digits, decimal),
-            digits.n_unique() > min(len(cells) / 2, 12),
-        )
-        if (
-            unit.n_unique() == 1
-            and varied
-            and not meaning(names[column])
-            and not np.isnan(numbers).any()
-        ):
-            grid.put(column, cells["row"].to_numpy(), numbers)
-            notes.append(Note(f"The unit {unit[0]} was taken off the cells of {names[column]}."))
-    return notes
+        if column >= grid.width or meaning(names[column]) or 2 * len(cells) < worded[column]:
+            continue
+        digits, units = (cells["text"].str.extract(QUANTITY, part) for part in (1, 2))
+        numbers, kinds = parse_numbers(digits, decimal), set(units)
+        varied = digits.n_unique() > min(len(cells) / 2, MOST_GROUPS)
+        if not varied or np.isnan(numbers).any():
+            continue
+        # Alone, K is kelvin and M is molar.
+        if kinds <= MAGNITUDES.keys() and (len(kinds) > 1 or 2 * len(cells) < len(rows)):
+            numbers *= units.replace_strict(MAGNITUDES).to_numpy()
+            scaled.append(names[column])
+        elif len(kinds) == 1:
+            stripped.append(f"{names[column]} ({units[0]})")
+        else:
+            continue
+        read.append(cells)
+        values.append(numbers)
+    if read:
+        grid.put(pl.concat(read), np.concatenate(values))
+    said = {
+        "The unit was taken off the cells of": stripped,
+        "K, M and B were read as thousand, million and billion in": scaled,
+    }
+    return [Note(f"{start} {listed(columns)}.") for start, columns in said.items() if columns]
+
+
+def censored_cells(words: pl.DataFrame, decimal: str) -> pl.DataFrame:
+    """Of these words, those that say "beyond a limit", with the `limit` and whether `above` it."""
+    text = pl.col("text")
+    cells = words.filter(
+        (pl.col("kind") == GAP) & text.str.contains(f"{BELOW_LIMIT}|{ABOVE_LIMIT}")
+    )
+    stated = cells["text"].str.extract(r"^[<>≤≥]=? ?(-?[\d.,]+(?:[eE]-?\d+)?)").fill_null("")
+    other = "," if decimal == "." else "."  # limits are often typed by hand, with either mark
+    limits = parse_numbers(stated, decimal)
+    limits = np.where(np.isnan(limits), parse_numbers(stated, other), limits)
+    return cells.with_columns(limit=limits, above=text.str.contains(ABOVE_LIMIT))
 
 
 def refuse_other_mark(
-    sheet: Sheet, words: pl.DataFrame, names: list[str], least: np.ndarray
+    sheet: Sheet,
+    grid: Grid,
+    rows: np.ndarray,
+    among: np.ndarray,
+    names: list[str],
+    least: np.ndarray,
 ) -> None:
     """Numbers with the other decimal mark: at least `least` of them in a column are an error."""
-    words = words.filter(pl.col("kind") == TEXT)
+    words = grid.words.filter((pl.col("kind") == TEXT) & pl.col("text").str.contains(MARKED))
+    words = words.filter(
+        np.isin(words["row"].to_numpy(), rows) & np.isin(words["column"].to_numpy(), among)
+    )
     words = words.filter(
         ~np.isnan(parse_numbers(words["text"], "," if sheet.decimal == "." else "."))
     )
@@ -68,19 +109,12 @@ def missing_notes(
     present = grid.count_numbers(rows, np.isin(np.arange(grid.width), columns))[0].sum()
     if not (missing := len(rows) * len(columns) - int(present)):
         return []
-    blank = [f"{missing - len(words):,} empty" if len(words) else "all of them empty"] * (
-        missing > len(words)
-    )
-    kinds = blank + [f"{count:,} × “{text[:20]}”" for text, count in spellings.head(8).rows()]
-    notes = [
-        Note(
-            f"{counted(missing, 'missing cell')}: {listed(kinds, 8, len(blank) + len(spellings))}."
-        )
-    ]
-    if spellings["text"].str.contains("^[<>≤≥]").any():
-        notes.append(
-            Note("A value beyond a detection limit counts as a gap; the limit is not used.")
-        )
+    kinds = [f"{count:,} × “{text[:20]}”" for text, count in spellings.head(8).rows()]
+    different = len(spellings)
+    if missing > len(words):
+        kinds.insert(0, f"{missing - len(words):,} empty" if len(words) else "all of them empty")
+        different += 1
+    notes = [Note(f"{counted(missing, 'missing cell')}: {listed(kinds, 8, different)}.")]
     for row, column, text, _ in words.filter(pl.col("kind") != GAP).head(1).rows():
         place = f"“{text[:20]}” under {names[column]} ({sheet.line.lower()} {row + 1})"
         change = {"roles": ((names[column], "annotation"),)}

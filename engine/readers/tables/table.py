@@ -1,205 +1,204 @@
-"""From a sheet to a dataset: understand its rows and columns, then take the values."""
+"""From a table as understood to a dataset: its values, names and annotations."""
 
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+import re
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from ...base.errors import DataError, Progress
-from ...base.notes import Note, Remedy
-from ...base.phrases import counted, listed, made_unique
-from ...data.dataset import Dataset, Numbered
+from ...base.notes import Note
+from ...base.phrases import listed
+from ...data.dataset import Censored, Dataset, Numbered
 from ...data.options import ReadOptions
 from ..flat_images import as_images
 from . import odd_cells, turned
-from .cells import TEXT
-from .fields import Fields, matching
-from .grid import Grid, Sheet
-from .known_layouts import KnownLayout, known_layout
-from .layout import Layout, find_layout
-from .roles import Roles, chosen_roles, find_roles
-from .rows import Rows, skipped_note, sort_rows
+from .fields import ALL, Fields, matching
+from .grid import Sheet
+from .long import Long, Pivot
+from .missing_codes import without_codes
+from .roles import Roles, annotations_of, chosen_roles, describing, find_row_roles
+from .rows import skipped_note
+from .square import refuse_square
+from .understanding import Table, understand
+from .verdict import ruling
 from .vocabulary import PIXEL, SERIAL, meaning, spectral_axis
 
-MOST_VERBATIM = 200
-
-
-@dataclass(frozen=True)
-class Table:
-    """A sheet as understood, which is what the import preview shows."""
-
-    grid: Grid
-    layout: Layout
-    rows: Rows
-    columns: Fields
-    roles: Roles
-    turned: bool  # the samples are the columns
-    known: KnownLayout | None
-    notes: list[Note]
+BY_POSITION = re.compile(r"\s*#?\d+\s*([-–]\s*\d+\s*)?")
 
 
 def read_table(sheet: Sheet, options: ReadOptions, progress: Progress) -> Dataset:
     return dataset_of(sheet, understand(sheet, options, progress), options, progress)
 
 
-def understand(sheet: Sheet, options: ReadOptions, progress: Progress) -> Table:
-    layout = find_layout(sheet.head, sheet.decimal, sheet.header_row or options.header_row)
-    names = made_unique(text or f"Column {i + 1}" for i, text in enumerate(layout.headings))
-    declared = {names.index(name): role for name, role in sheet.roles if name in names}
-    chosen = declared | chosen_roles(names, options)
-    options = replace(options, samples_in=options.samples_in or sheet.samples_in)
-    verbatim = {0, *np.flatnonzero(~layout.numeric)[:MOST_VERBATIM].tolist()}
-    verbatim |= {index for index, role in chosen.items() if role in ("name", "class")}
-    verbatim |= {i for i, name in enumerate(names[:MOST_VERBATIM]) if meaning(name) == "identifier"}
-    grid = Grid(sheet.blocks(len(names), sorted(verbatim), progress))
-    rows = sort_rows(grid, layout, sheet.line)
-    if not len(rows.data):
-        raise DataError("It has a header but no rows of numbers.")
-    notes = [*sheet.notes, *odd_cells.read_quantities(grid, rows.data, names, sheet.decimal)]
-    if layout.header is None and options.header_row is None:
-        text, change = (
-            "There is no header: the first row is data.",
-            {"header_row": layout.start + 1},
-        )
-        notes.append(
-            Note(
-                text,
-                "warning" if not layout.numeric[0] else "done",
-                (Remedy("It is a header", change),),
-            )
-        )
-    columns = _column_fields(grid, rows.data, layout.headings, names)
-    known = known_layout(names) if options.samples_in != "rows" else None
-    why = f"as in any {known.tool} file" if known else turned.why_turned(grid, rows, columns)
-    if options.samples_in:
-        why = "as chosen" if options.samples_in == "columns" else ""
-    if why:
-        notes.append(
-            Note(
-                f"Each column is read as a sample, {why}.",
-                remedies=(Remedy("Read rows as samples", {"samples_in": "rows"}),),
-            )
-        )
-    elif not options.samples_in and turned.group_rows(grid, rows, columns):
-        text = "Each row is read as a sample, but a row of words sorts the columns into groups."
-        notes.append(
-            Note(text, "warning", (Remedy("Read columns as samples", {"samples_in": "columns"}),))
-        )
-    roles = turned.sample_columns(columns, chosen, known) if why else find_roles(columns, chosen)
-    return Table(
-        grid, layout, rows, columns, roles, bool(why), known, notes + rows.notes + roles.notes
-    )
-
-
-def _column_fields(grid: Grid, rows: np.ndarray, headings: list[str], names: list[str]) -> Fields:
-    every = np.arange(grid.width)
-    numbers, words = (
-        grid.count_numbers(rows, every >= 0)[1],
-        grid.count_words(TEXT, rows, every, "column"),
-    )
-    # With no numbers at all, "<50" and ">50" are groups and not gaps.
-    above = grid.words_in(rows, np.flatnonzero(numbers == 0)).filter(
-        pl.col("text").str.contains("^[>≥]")
-    )
-    words[above["column"].to_numpy()] = len(rows)
-    # Doses such as "control", 10 and 50 are groups too.
-    for index in np.flatnonzero((words > 1) & (numbers > words))[:MOST_VERBATIM].tolist():
-        if len(set(grid.spelled("column", index, rows[:1000]))) <= min(len(rows) / 3, 8):
-            words[index] = len(rows)
-    # A few stray cells to the side, under no heading, are someone's jottings.
-    jottings = np.array([not text for text in headings]) & (numbers + words < len(rows) / 4)
-    return Fields(
-        headings,
-        names,
-        numeric=numbers > words,
-        empty=(numbers + words == 0) | (jottings & any(headings)),
-        numbers=lru_cache(2)(lambda index: grid.column(index, rows)),
-        texts=cache(lambda index: grid.spelled("column", index, rows)),
-    )
-
-
 def dataset_of(sheet: Sheet, table: Table, options: ReadOptions, progress: Progress) -> Dataset:
-    grid, names, notes = table.grid, table.columns.names, list(table.notes)
-    columns, rows, skipped = (
-        np.array(table.roles.having("variable"), int),
-        table.rows.data,
-        table.rows.skipped,
+    if not table.turned:
+        _refuse_unmatched(options, table.columns.names, [])
+    if table.long:
+        dataset = _pivoted(sheet, table, table.long, options)
+    elif table.turned:
+        dataset = _from_columns(sheet, table, options, progress)
+    else:
+        dataset = _from_rows(sheet, table, options, progress)
+    if ruling(options, "square-matrix") is not False:
+        refuse_square(dataset.values)
+    zeros_by = table.known.tool if table.known and table.known.zero_is_missing else ""
+    values, notes = without_codes(dataset.values, dataset.variable_names, options, zeros_by)
+    dataset = replace(
+        dataset,
+        values=values,
+        notes=(*table.notes, *dataset.notes, *notes),
+        options=replace(options, roles=_by_name(options.roles, table.columns.names)),
     )
-    fields, roles = table.columns, table.roles
-    if table.turned and len(columns):
-        fields, lines, left_out = turned.row_fields(grid, table.rows, fields, roles, table.known)
-        by_name = tuple(choice for choice in options.roles if choice[0] in fields.names)
-        roles = find_roles(
-            fields, chosen_roles(fields.names, replace(options, roles=by_name)), in_rows=True
-        )
-        rows, skipped = lines[roles.having("variable")], sorted(set(skipped) - set(lines))
-        notes += left_out + roles.notes
+    return _with_geometry(dataset, table, options, progress)
+
+
+def _refuse_unmatched(options: ReadOptions, columns: list[str], rows: list[str]) -> None:
+    known = {*columns, *rows} if options.roles else set()
     for pattern, _ in options.roles:
-        if not matching(pattern, names) and pattern not in fields.names:
-            raise DataError(f"No column matches '{pattern}'. They are {listed(names)}.")
+        if pattern not in known and not matching(pattern, columns):
+            raise DataError(f"No column matches '{pattern}'. They are {listed(columns)}.")
+
+
+def _by_name(roles: tuple[tuple[str, str], ...], names: list[str]) -> tuple[tuple[str, str], ...]:
+    """Without positions, which would mean other columns in the next file of a recipe."""
+    named: list[tuple[str, str]] = []
+    for pattern, role in roles:
+        placed = matching(pattern, names) if BY_POSITION.fullmatch(pattern) else []
+        named += [(names[index], role) for index in placed] or [(pattern, role)]
+    return tuple(named)
+
+
+def _checked_cells(
+    sheet: Sheet, table: Table, rows: np.ndarray, columns: np.ndarray, options: ReadOptions
+) -> tuple[pl.DataFrame, list[Note]]:
+    """Refuse what cannot be read in these cells. Gives those beyond a limit, and notes on gaps."""
+    grid, fields = table.grid, table.columns
     if not options.decimal and len(rows) > 1:
         # One such cell counts in a variable; many may be why a column was taken for text.
         least = np.where(np.isin(np.arange(grid.width), columns), 1, len(rows) / 2)
-        unsure = [
-            i
-            for i in table.roles.having("variable", "annotation")
-            if table.columns.numeric[i] or not meaning(names[i])
+        worded = [
+            i for i in fields.worded if table.roles.of[i] == "annotation" and not fields.hint(i)
         ]
-        odd_cells.refuse_other_mark(sheet, grid.words_in(rows, np.array(unsure, int)), names, least)
+        odd_cells.refuse_other_mark(
+            sheet, grid, rows, np.append(columns, worded).astype(int), fields.names, least
+        )
     if not len(columns) or not len(rows):
         raise DataError(
             "No column holds measurements. Check the separator, the decimal mark and the "
             "columns' roles in the import options."
         )
-    notes += skipped_note(grid, skipped, table.layout, sheet.line)
-    notes += odd_cells.missing_notes(sheet, grid, rows, columns, names)
-    values = grid.matrix(rows, columns, table.turned, progress)
-    if table.known and table.known.zero_is_missing and (zeros := int((values == 0).sum())):
-        values = np.where(values == 0, np.nan, values)
-        notes.append(
-            Note(f"{counted(zeros, 'zero')} counted as missing, as in {table.known.tool}.")
-        )
-    dataset = _described(values, table, fields, roles, notes)
-    headings = [fields.headings[index] for index in roles.having("variable")]
-    axis, unit = spectral_axis(headings) or (None, "")
-    if table.turned and not unit:
-        unit = next((table.columns.headings[i] for i in table.roles.having("name")), "")
-    if axis is not None and meaning(unit) not in (
-        "identifier",
-        "feature",
-    ):  # probe numbers are no axis
-        return replace(dataset, axis=axis, axis_title=unit)
-    pixels = all(map(PIXEL.fullmatch, headings))
-    if options.image_shape is None and (
-        pixels or all(map(SERIAL.fullmatch, dataset.variable_names))
-    ):
-        return as_images(dataset, progress, certain=pixels)
-    return dataset
-
-
-def _described(
-    values: np.ndarray, table: Table, fields: Fields, roles: Roles, notes: list[Note]
-) -> Dataset:
-    """With the names and annotations that the roles give."""
-    naming = [] if table.turned else roles.having("name")[:1]
-    if table.turned:
-        samples = [table.columns.names[index] for index in table.roles.having("variable")]
-    else:
-        samples = [
-            text or str(i + 1) for index in naming for i, text in enumerate(fields.texts(index))
-        ]
-    extras = [index for index in roles.having("class", "annotation", "name") if index not in naming]
-    annotations = tuple(
-        fields.annotation(index, roles.of[index] == "class", notes) for index in extras
+    censored = odd_cells.censored_cells(grid.words_in(rows, columns), sheet.decimal)
+    places = {"row": rows, "column": columns}
+    censored = censored.with_columns(
+        **{
+            side: np.searchsorted(among, censored[side].to_numpy())
+            for side, among in places.items()
+        }
     )
-    if worded := [fields.names[i] for i in roles.having("annotation") if not fields.numeric[i]]:
-        notes.append(Note(f"Kept as annotations, as they hold text: {listed(worded)}."))
-    return Dataset(
-        values,
-        samples or Numbered(len(values)),
-        [fields.names[index] for index in roles.having("variable")],
-        annotations,
-        label=next((fields.names[index] for index in roles.having("class")), None),
+    return censored, odd_cells.missing_notes(sheet, grid, rows, columns, fields.names)
+
+
+def _censored(cells: pl.DataFrame, samples: str, variables: str) -> Censored | None:
+    parts = (cells[name].to_numpy(writable=True) for name in (samples, variables, "limit", "above"))
+    return Censored(*parts) if len(cells) else None
+
+
+def _from_rows(sheet: Sheet, table: Table, options: ReadOptions, progress: Progress) -> Dataset:
+    fields, roles, rows = table.columns, table.roles, table.rows.data
+    columns = np.array(roles.having("variable"), int)
+    censored, notes = _checked_cells(sheet, table, rows, columns, options)
+    naming = next(iter(roles.having("name")), None)
+    dataset = Dataset(
+        table.grid.matrix(rows, columns, False, progress),
+        Numbered(len(rows)) if naming is None else _names(fields.texts(naming, ALL)),
+        [fields.names[index] for index in columns],
+        censored=_censored(censored, "row", "column"),
+    )
+    skipped = skipped_note(table.grid, table.rows.skipped, table.layout, sheet.line)
+    return _annotated(dataset, fields, roles, skipped + notes, naming)
+
+
+def _names(texts: pl.Series) -> list[str]:
+    return [text or str(number) for number, text in enumerate(texts.to_list(), 1)]
+
+
+def _from_columns(sheet: Sheet, table: Table, options: ReadOptions, progress: Progress) -> Dataset:
+    grid, known = table.grid, table.known
+    columns = np.array(table.roles.having("variable"), int)
+    if not len(columns):
+        raise DataError("No column holds a sample. Check the columns' roles in the import options.")
+    counters = turned.tallies(table.columns, table.roles)
+    kept, left_out = turned.real_features(table.columns, counters, known, options)
+    fields, lines = turned.row_fields(grid, table.rows, table.rows.data[kept], table.roles, known)
+    _refuse_unmatched(options, table.columns.names, fields.names)
+    of_rows = set(fields.names) - set(table.columns.names) if options.roles else set()
+    by_name = tuple(choice for choice in options.roles if choice[0] in of_rows)
+    roles = find_row_roles(fields, chosen_roles(fields.names, replace(options, roles=by_name)))
+    variables = roles.having("variable")
+    censored, notes = _checked_cells(sheet, table, lines[variables], columns, options)
+    dataset = Dataset(
+        grid.matrix(lines[variables], columns, True, progress),
+        [table.columns.names[index] for index in columns],
+        [fields.names[index] for index in variables],
+        censored=_censored(censored, "column", "row"),
+        holds=known.holds if known else "counts" if counters.any() else "",
+    )
+    skipped = np.setdiff1d(table.rows.skipped, lines).astype(int).tolist()
+    notes = left_out + roles.notes + skipped_note(grid, skipped, table.layout, sheet.line) + notes
+    return _annotated(dataset, fields, roles, notes)
+
+
+def _pivoted(sheet: Sheet, table: Table, long: Long, options: ReadOptions) -> Dataset:
+    censored, notes = _checked_cells(sheet, table, table.rows.data, np.array([long.value]), options)
+    pivot, rows = Pivot(table.columns, long, options), censored["row"].to_numpy()
+    samples, variables = pivot.sample[rows], pivot.variable[rows]
+    censored = censored.with_columns(row=samples, column=variables)
+    censored = censored.filter(np.isnan(pivot.values[samples, variables]))  # no repeat measured it
+    dataset = Dataset(
+        pivot.values,
+        pivot.sample_names,
+        pivot.variable_names,
+        censored=_censored(
+            censored.unique(["row", "column"], keep="first", maintain_order=True), "row", "column"
+        ),
+    )
+    kept = [index for index in pivot.describing if table.roles.of[index] != "ignored"]
+    roles = describing(pivot.fields, kept, next(iter(table.roles.having("class")), None))
+    skipped = skipped_note(table.grid, table.rows.skipped, table.layout, sheet.line)
+    return _annotated(dataset, pivot.fields, roles, pivot.notes + skipped + notes)
+
+
+def _annotated(
+    dataset: Dataset, fields: Fields, roles: Roles, notes: list[Note], naming: int | None = None
+) -> Dataset:
+    annotations, label = annotations_of(fields, roles, notes, naming)
+    worded = [
+        i for i in fields.worded if roles.of[i] == "annotation" and i not in roles.categorical
+    ]
+    if names := [fields.names[index] for index in worded]:
+        notes.append(Note(f"Kept as annotations, as they hold text: {listed(names)}."))
+    return replace(
+        dataset,
+        annotations=annotations,
+        label=label,
+        categorical=tuple(fields.names[index] for index in roles.categorical),
         notes=tuple(notes),
     )
+
+
+def _with_geometry(
+    dataset: Dataset, table: Table, options: ReadOptions, progress: Progress
+) -> Dataset:
+    """As spectra or images, if the variables' names say so."""
+    names = list(dataset.variable_names)
+    axis, unit = spectral_axis(names) or (None, "")
+    titles = [table.long.variable] if table.long else table.roles.having("name")
+    if not unit and (table.turned or table.long):
+        unit = next((table.columns.headings[index] for index in titles), "")
+    if axis is not None and meaning(unit) not in ("identifier", "feature"):  # not probe numbers
+        return replace(dataset, axis=axis, axis_title=unit)
+    pixels = all(map(PIXEL.fullmatch, names))
+    if options.image_shape is None and (pixels or all(map(SERIAL.fullmatch, names))):
+        return as_images(dataset, progress, certain=pixels)
+    return dataset

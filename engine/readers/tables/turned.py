@@ -3,18 +3,38 @@
 import re
 
 import numpy as np
+import polars as pl
 
-from ...base.notes import Note
+from ...base.notes import Note, Remedy
 from ...base.phrases import counted, listed, made_unique
-from ..arrays import monotonic
-from .fields import Fields, matching
+from ...data.options import ReadOptions
+from ..spectra import monotonic
+from .fields import ALL, Fields
 from .grid import Grid
-from .known_layouts import KnownLayout
+from .known_layouts import KnownLayout, headed
 from .roles import Roles
 from .rows import Rows
-from .vocabulary import COMMENT, DESCRIPTOR, is_units, meaning
+from .verdict import ruling, switch
+from .vocabulary import COMMENT, DESCRIPTOR, SAMPLE_ID, SUMMARY, is_units, meaning, without_unit
 
-MOST_COMPARED = 2000
+MOST_COMPARED, MOST_AT_AN_EDGE = 2000, 30
+TALLY = re.compile(r"__[a-z]|N_(unmapped|multimapping|noFeature|ambiguous)$")  # of HTSeq and STAR
+
+
+def some_of(places: np.ndarray, most: int) -> np.ndarray:
+    return places[np.unique(np.linspace(0, len(places) - 1, min(most, len(places))).astype(int))]
+
+
+def ranked(numbers: np.ndarray) -> np.ndarray:
+    """Each cell's rank among all of them, which no outlier upsets. Gaps rank in the middle."""
+    ranks = pl.Series(numbers.ravel(), nan_to_null=True).rank()
+    return ranks.fill_null(ranks.count() / 2).to_numpy().reshape(numbers.shape)
+
+
+def is_descriptor(heading: str) -> bool:
+    bare = without_unit(heading)
+    named = DESCRIPTOR.fullmatch(bare) or re.fullmatch(SUMMARY, bare, re.I)
+    return bool(named) or meaning(bare) == "axis"
 
 
 def group_rows(grid: Grid, rows: Rows, columns: Fields) -> list[str]:
@@ -22,110 +42,136 @@ def group_rows(grid: Grid, rows: Rows, columns: Fields) -> list[str]:
     titles = []
     for row in (row for row in rows.worded if row < rows.data[0]):
         cells = grid.spelled("row", row, np.flatnonzero(columns.numeric))
-        if len(set(cells)) < len(cells) and not is_units(cells):
-            titles.append(grid.spelled("row", row, np.array([_naming_column(columns)]))[0])
+        title = grid.spelled("row", row, np.array([naming_column(columns)]))[0]
+        shares = np.unique(cells, return_counts=True)[1] / len(cells)
+        if 1 < len(shares) <= len(cells) / 2 and shares.max() < 0.95 and not is_units(cells):
+            titles.append(title)
     return titles
 
 
-def why_turned(grid: Grid, rows: Rows, columns: Fields) -> str:
-    """Empty unless the table itself shows that its samples are the columns."""
-    first = _naming_column(columns)
-    heading = columns.headings[first]
-    if (
-        meaning(heading) == "axis"
-        and columns.numeric.sum() > 2
-        and monotonic(columns.numbers(first))
-    ):
-        return f"as {heading} runs down the rows"
-    worded = not columns.numeric[first] or heading.lower().endswith("id")
-    if (
-        worded
-        and meaning(heading) == "feature"
-        and len(set(columns.texts(first))) > 0.9 * len(rows.data)
-    ):
-        return f"as the first is headed “{heading}”"
-    titles = [title for title in group_rows(grid, rows, columns) if meaning(title) == "class"]
-    return f"as the row {titles[0]} gives their classes" if titles else ""
+def naming_column(columns: Fields) -> int:
+    """The first column of text that tells the rows apart, unless an axis comes first."""
+    if columns.hint(columns.first) == "axis":
+        return columns.first
+    apart = (index for index in columns.worded[:MOST_AT_AN_EDGE] if not columns.profile(index).few)
+    return next(apart, columns.first)
 
 
-def _naming_column(columns: Fields) -> int:
-    first, worded = int(np.argmin(columns.empty)), np.flatnonzero(~columns.numeric & ~columns.empty)
-    return int(worded[0]) if len(worded) and meaning(columns.headings[first]) != "axis" else first
-
-
-def sample_columns(columns: Fields, chosen: dict[int, str], known: KnownLayout | None) -> Roles:
+def sample_columns(
+    grid: Grid, rows: Rows, columns: Fields, chosen: dict[int, str], known: KnownLayout | None
+) -> Roles:
     """One column has the role "name" and names the variables; each "variable" is a sample."""
-    samples, name = columns.numeric & ~columns.empty, _naming_column(columns)
-    if known:
-        samples &= [bool(re.fullmatch(known.samples, text, re.I)) for text in columns.names]
-        name = matching(known.signature[0], columns.names)[0]
+    samples, name = columns.numeric & ~columns.empty, naming_column(columns)
+    if known and known.samples:
+        samples &= [bool(re.fullmatch(known.samples[0], text, re.I)) for text in columns.names]
+        name = headed(known.signature[0], columns.names)[0]
         samples[name] = False
     else:
-        first = int(np.argmin(columns.empty))
-        titled = any(columns.headings) and meaning(columns.headings[first]) not in (None, "class")
-        in_order = len(columns.numbers(first)) >= 8 and monotonic(columns.numbers(first))
-        samples[first] &= not (titled or in_order)
-        if (
-            in_order and not samples[first]
-        ):  # some instruments repeat the axis before every spectrum
-            axis = columns.numbers(first)
-            for index in np.flatnonzero(samples)[:MOST_COMPARED]:
-                samples[index] = not np.array_equal(columns.numbers(index), axis)
-        bare = [re.sub(r"\s*[(\[].*", "", text) for text in columns.headings]
-        described = np.array(
-            [bool(DESCRIPTOR.fullmatch(text)) or meaning(text) == "axis" for text in bare]
-        )
+        _drop_axes(columns, samples)
+        described = np.array([bool(text) and is_descriptor(text) for text in columns.headings])
         samples &= ~described | ((samples & ~described).sum() < 2)
+        _drop_strangers(grid, rows, columns, samples)
     roles = Roles(["variable" if sample else "ignored" for sample in samples])
     if not samples[name] and "name" not in chosen.values():
         roles.of[name] = "name"
     for index, role in chosen.items():
         roles.of[index] = role if role in ("variable", "name") else "ignored"
-    if unused := [columns.names[i] for i in roles.having("ignored") if not columns.empty[i]]:
-        roles.notes.append(Note(f"Columns that are not samples: {listed(unused)}."))
+    if unused := [i for i in roles.having("ignored") if not columns.empty[i]]:
+        back = tuple((columns.names[i], "variable") for i in unused if columns.numeric[i])
+        remedies = (Remedy("Use their numbers", {"roles": back}),) if back and not known else ()
+        names = listed([columns.names[index] for index in unused])
+        roles.notes.append(Note(f"Columns that are not samples: {names}.", remedies=remedies))
     return roles
 
 
+def _drop_axes(columns: Fields, samples: np.ndarray) -> None:
+    """The first column if it names or counts the rows. Some instruments repeat it throughout."""
+    first = columns.first
+    axis = columns.numbers(first, columns.examined)
+    titled = columns.titled and columns.hint(first) not in (None, "class")
+    in_order = len(axis) >= 8 and monotonic(axis)
+    samples[first] &= not (titled or in_order)
+    if in_order:
+        for index in np.flatnonzero(samples)[:MOST_COMPARED]:
+            samples[index] = not np.array_equal(columns.numbers(index, columns.examined), axis)
+
+
+def _drop_strangers(grid: Grid, rows: Rows, columns: Fields, samples: np.ndarray) -> None:
+    """Columns of numbers that stand among the descriptions, or at an edge and unlike the rest."""
+    places = np.flatnonzero(samples)
+    between = np.searchsorted(columns.worded, places)  # samples stand together
+    if len(places) > 3 and np.bincount(between).max() >= len(places) / 2:
+        samples[places[between != np.bincount(between).argmax()]] = False
+        places = np.flatnonzero(samples)
+    if len(places) < 4 or len(rows.data) < 20:
+        return
+    lines = some_of(rows.data, MOST_COMPARED // 4)
+    body = ranked(grid.part(lines, some_of(places, MOST_AT_AN_EDGE)))
+    typical, middle = np.median(body, axis=1), columns.headings[places[len(places) // 2]]
+
+    def likeness(ranks: np.ndarray) -> float:
+        return float(np.corrcoef(ranks, typical)[0, 1]) if ranks.std() and typical.std() else 0
+
+    usual = np.median([likeness(ranks) for ranks in body.T])
+    for edge in (places, places[::-1]):
+        for index in edge[: min(MOST_AT_AN_EDGE, len(places) // 2)]:
+            heading = columns.headings[index]
+            same_form = re.sub(r"\d+", "", heading) == re.sub(r"\d+", "", middle)
+            named = same_form or SAMPLE_ID.fullmatch(heading) or heading[-1:].isdigit()
+            if named or usual < 0.6 or likeness(ranked(grid.column(index, lines))) > usual / 2:
+                break
+            samples[index] = False
+
+
 def row_fields(
-    grid: Grid, rows: Rows, columns: Fields, roles: Roles, known: KnownLayout | None
-) -> tuple[Fields, np.ndarray, list[Note]]:
-    """The rows as fields of the samples, their places in the grid, and notes on rows left out."""
-    samples, data, notes = np.array(roles.having("variable")), rows.data, []
-    flags = [i for flag in (known.flags if known else ()) for i in matching(flag, columns.names)]
-    flagged = np.any([np.array(columns.texts(i)) == "+" for i in flags], axis=0)
-    if flagged.any():
-        notes.append(
-            Note(f"{counted(int(flagged.sum()), 'row')} left out as decoys or contaminants.")
-        )
-        data = data[~flagged]
-    for name in roles.having("name")[:1]:
-        counters = np.array(
-            [text.startswith("__") for text in grid.spelled("column", name, data)], bool
-        )
-        if counters.any():
-            notes.append(
-                Note(
-                    f"{counted(int(counters.sum()), 'row')} starting with __ left out as HTSeq's "
-                    "tallies."
-                )
-            )
-            data = data[~counters]
-    worded = set(rows.worded)
+    grid: Grid, rows: Rows, data: np.ndarray, roles: Roles, known: KnownLayout | None
+) -> tuple[Fields, np.ndarray]:
+    """These rows, and those that describe the samples, as fields; and their places in the grid."""
+    samples, worded = np.array(roles.having("variable")), set(rows.worded)
     for row in [row for row in rows.skipped if row < rows.data[0]][:200]:
-        title, *cells = grid.spelled("row", row, np.append(0, samples))
-        if all(cells) and (
-            re.match(known.annotation_rows, title) if known else not COMMENT.match(title)
-        ):
+        title = grid.spelled("row", row, np.array([0]))[0]
+        pattern = known.annotation_rows if known else ""
+        wanted = re.match(pattern, title) if pattern else not COMMENT.match(title)
+        if wanted and all(grid.spelled("row", row, samples)):
             worded.add(row)
     lines, naming = np.union1d(data, list(worded)).astype(int), roles.having("name")
-    headings = grid.spelled("column", naming[0], lines) if naming else [""] * len(lines)
-    headings = [heading.removeprefix("!Sample_") for heading in headings]
+    headings = [""] * len(lines)
+    if naming:
+        headings = grid.texts("column", naming[0], lines).str.strip_prefix("!Sample_").to_list()
     fields = Fields(
         headings,
         made_unique(heading or f"Row {line + 1}" for heading, line in zip(headings, lines)),
         numeric=~np.isin(lines, list(worded)),
         empty=np.zeros(len(lines), bool),
-        numbers=lambda index: grid.row(lines[index])[samples],
-        texts=lambda index: grid.spelled("row", lines[index], samples),
+        count=len(samples),
+        numbers=lambda index, places: grid.row(lines[index])[samples[places]],
+        texts=lambda index, places: grid.texts("row", lines[index], samples[places]),
     )
-    return fields, lines, notes
+    return fields, lines
+
+
+def tallies(columns: Fields, roles: Roles) -> np.ndarray:
+    """Where HTSeq or STAR counts the reads that it gave to no gene."""
+    names = (columns.texts(index, ALL) for index in roles.having("name")[:1])
+    found = (texts.str.contains(f"^(?:{TALLY.pattern})").to_numpy() for texts in names)
+    return next(found, np.zeros(columns.count, bool))
+
+
+def real_features(
+    columns: Fields, counters: np.ndarray, known: KnownLayout | None, options: ReadOptions
+) -> tuple[np.ndarray, list[Note]]:
+    """Which rows to keep: neither tallies, nor what a tool has flagged."""
+    kept, flagged, notes = np.ones(columns.count, bool), np.zeros(columns.count, bool), []
+    if ruling(options, "not-features") is False:
+        return kept, []
+    for index in (
+        i for flag in (known.flags if known else ()) for i in headed(flag, columns.names)
+    ):
+        flagged |= (columns.texts(index, ALL) == "+").to_numpy()
+    for rows, what in ((flagged, "decoys or contaminants"), (counters, "tallies of unused reads")):
+        if count := int(rows.sum()):
+            text = f"{counted(count, 'row')} left out as {what}."
+            method = f"Rows marked as {what} ({count:,}) were removed."
+            notes.append(Note(text, "done", (switch("Keep them", "not-features", False),), method))
+            kept &= ~rows
+    return kept, notes

@@ -1,24 +1,29 @@
 """What the words in a table say about its rows and columns."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
-from ..arrays import monotonic
+from ..spectra import monotonic
 
 _WORDS = {
-    "identifier": """id ids identifier barcode accession uuid sampleid patientid subjectid
-        serial code name names sample samples specimen patient subject participant individual
-        animal mouse probe muestra échantillon filename file""",
-    "counter": "index idx row no nr num number n obs case key",
+    "identifier": """id ids identifier barcode accession uuid serial code name names sample
+        samples specimen patient subject participant respondent individual animal mouse probe
+        muestra échantillon filename file zip zipcode postcode fips""",
+    "counter": "index idx row rownames no nr num number n obs case key order rank",
     "class": """class classes label labels group groups species type category target diagnosis
-        treatment condition variety cultivar genotype phenotype strain cluster outcome status
+        treatment trt condition variety cultivar genotype phenotype strain cluster outcome status
         digit cohort tissue klasse gruppe classe groupe grupo clase""",
-    "design": "batch run plate replicate rep block site sex gender operator lot fold split",
-    "date": "date datum timestamp datetime",
-    "remark": "comment comments note notes remark remarks description",
-    "feature": "gene genes geneid protein proteins transcript probeset feature features otu asv",
-    "axis": "wavelength wavelengths wavenumber wavenumbers wellenlänge wellenzahl",
+    "design": """batch run plate block site station plot transect sex gender operator lot session
+        trial region country state location""",
+    "repeat": "replicate replication rep repetition fold split",
+    "date": "date datum fecha timestamp datetime",
+    "remark": "comment comments note notes remark remarks description unit units",
+    "feature": """gene genes geneid ensgene symbol protein proteins transcript probeset feature
+        features otu asv metabolite metabolites lipid lipids peptide analyte variable parameter
+        taxon taxa""",
+    "axis": "wavelength wavelengths wavenumber wavenumbers wave wellenlänge wellenzahl",
 }
 _MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
 
@@ -33,11 +38,13 @@ SUMMARY = (
 LIMIT = r"(lower |method )?(detection|reporting) limits?|limits? of \w+|l?lo[dq]|mdl"
 # What stands beside the samples in a table of genes, peaks or proteins.
 DESCRIPTOR = re.compile(
-    rf"{SUMMARY}|(row |average )?(m/?z|mass|rt|ret\w*\.? ?time)|(gene.?)?length|start|end|score"
-    r"|basemean|log.?f\w*|lfcse|stat|[pq].?val\w*|p.?adj|adj.p.val"
-    r"|fdr|.*[ _.]id|id|.*(?-i:[a-z]ID)",
+    r"(row |average |calc\W* |exp\w* )?(m[/.]?z|mass|mw|rt|ri|ret\w*\W? ?(time|index))"
+    r"([ _.]?(med|min|max))?|(\w+[ _.]?)?length|start|end|score|npeaks|charge|entrez.*|chr\w*"
+    r"|basemean|ave.?expr|log.?2?.?(f|cpm).*|fold.?change|lfcse|stat|[pq].?val\w*|p.?adj|adj.p.val"
+    r"|fdr|gweight|.*[ _.]id|id|.*(?-i:[a-z]ID)",
     re.I,
 )
+_GLUED_ID = re.compile(r"\w{1,12}(?<!ac)(?<!lip)(?<!ol)(?<!hum)(?<![aeou])(?<!br)(?<!gr)id")
 _AXIS_UNIT = re.compile(
     r"\W*(nm|[µμ]m|cm\^?[-⁻][1¹]|1/cm|(raman|chemical) shift.*|2.?theta.*)\W*", re.I
 )
@@ -57,28 +64,50 @@ SPECTRAL = re.compile(
     r"\(?(?P<unit>nm|[µμu]m|cm\^?[-⁻][1¹]|1/cm|k?eV|ppm|[kMGT]?Hz|Da|m/z)?\)?",
     re.I,
 )
+# Accessions of genes, probes, proteins, taxa, metabolites and peaks.
+FEATURE_ID = re.compile(
+    r"ENS[A-Z]*[GTP]\d{6,}.*|X?\d+(_[a-z])?_(at|st)|AFFX.*|ILMN_\d+|A_\d\d_P\d+|cg\d{8}|rs\d{3,}"
+    r"|[NX][MRP]_\d{4,}.*|FBgn\d+|WBGene\d+|AT[1-5CM]G\d{5}.*|Y[A-P][LR]\d{3}[WC].*|LOC_?\w*\d{4,}"
+    r"|(sp\|)?([OPQ]\d[A-Z\d]{3}\d|A0A[A-Z\d]{7})([-;|].*)?|([a-z]{3}-)?(miR|mir|let)-.*"
+    r"|(?i:z?otu|asv|sv|gene|probe|peak|protein|transcript|metabolite|taxon)[ _.-]?\d+"
+    r"|[kdpgs]__.*|[\da-f]{32}|[ACGT]{40,}|HMDB\d+|K\d{5}|M\d+T\d+(_\d+)?|\d+\.\d+[_/@]\d+\.\d+.*"
+    r"|(L?P[CEGISA]|[TDM]A?G|SM|CE|Cer|FA)[ (_.]+[dOP-]*\d+[:_.]\d.*|chr\w+[:_-]\d+.*"
+)
+SAMPLE_ID = re.compile(
+    r"(GSM|[SED]R[RSX]|SAMN|TCGA|GTEX)[-.\d].*|.*\.(bam|cel|mzx?ml|raw|cdf|fastq|d)\b.*"
+    r"|(s|sample|patient|subject|mouse|site|plot|station)[ _.-]?\d+\w?|sample[ _.-].+"
+    r"|[ACGT]{12,18}([-.]\d)?",
+    re.I,
+)
 PIXEL = re.compile(r"(pixel|pix|px)[ _.]?\d+([ _]\d+)?|\d+x\d+", re.I)
 SERIAL = re.compile(r"(Column |[VXxvp])?\d+")
 
 
-def _words(heading: str) -> list[str]:
+def words_of(heading: str) -> list[str]:
     """'SampleID', 'sample_id' and 'Sample ID' all give ['sample', 'id']."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).casefold())
 
 
+def without_unit(heading: str) -> str:
+    return re.sub(r"\s*[(\[].*", "", heading)
+
+
+@lru_cache(1024)
 def meaning(heading: str) -> str | None:
     """What a heading suggests. Mostly the last word decides: 'sample type', 'sample weight'."""
-    if heading in ("", "#") or heading.startswith(("Unnamed: ", "__index_level")):
+    if heading in ("", "#", "...1") or heading.startswith(("Unnamed: ", "__index_level")):
         return "untitled"
     if _AXIS_UNIT.fullmatch(heading):
         return "axis"
-    words = _words(heading)
+    words = words_of(heading)
+    if len(words) == 1 and words[0] not in _MEANINGS and _GLUED_ID.fullmatch(words[0]):
+        return "identifier"
     found = [_MEANINGS.get(word) for word in words] or [None]
     if found[0] in ("axis", "date"):
         return found[0]
     if len(found) > 1 and found[-1] in ("identifier", "counter"):
         # 'Group no' is a class and 'vial no' an identifier, but 'cell number' is a measurement.
-        qualified = found[-2] if found[-2] != "counter" else None
+        qualified = found[-2] if found[-2] not in ("counter", "remark") else None
         return qualified or (
             "identifier" if words[-1] in ("id", "name", "no", "nr", "code") else None
         )

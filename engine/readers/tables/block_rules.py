@@ -1,0 +1,195 @@
+"""Rules that tell columns that are not measurements by the company that they keep.
+
+Each takes the columns that are still variables, and gives a verdict on some of them.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable
+
+import numpy as np
+
+from .column_rules import Codes
+from .fields import Fields
+from .verdict import LIKELY, POSSIBLE, SURE, Verdict
+from .vocabulary import FEATURE_ID, PIXEL, SERIAL, SPECTRAL, TOTAL, spectral_axis, words_of
+
+Found = dict[int, Verdict]
+MOST_ITEMS = 400  # a wider table is no questionnaire
+EDGE = 60  # in a wider table, only so many columns at each end are looked at by name
+_ACROSS = re.compile(r"(?:\w+ )?(?:lon|long|lng|longitude|longitud|easting|east)(?: \w+){0,2}")
+_UP = re.compile(r"(?:\w+ )?(?:lat|latitude|latitud|northing|north)(?: \w+){0,2}")
+_PLANE = re.compile(
+    r"(?:(?:utm|coord\w*|pos\w*|loc\w*|map) ?)?([xyen]) ?(utm|coo\w*|pos\w*|loc\w*|k?m)?"
+)
+_HEIGHT = re.compile(r"(?:elev\w*|alt|altitude|z)(?: \w+)?")
+_UNCERTAINTY = re.compile(
+    r"(.+?)[ _.]*\(?(?:err(?:or)?|\+/-|±|[12] ?s(?:igma|[de])?|unc\w*)\)?", re.I
+)
+_SURVEY_SIGNS = {"responseid", "respondentid", "submitdate"}
+_SURVEY_FIELDS = re.compile(
+    r"status|progress|duration.*|finished|location(latitude|longitude|accuracy)|recipient.*"
+    r"|externalreference|collectorid|lastpage|seed|q?recaptcha.*|.*(click|pagesubmit|clickcount)"
+)
+
+
+def _ends(variables: list[int]) -> list[int]:
+    return variables if len(variables) <= 2 * EDGE else variables[:EDGE] + variables[-EDGE:]
+
+
+def _plain(fields: Fields, variables: list[int]) -> dict[int, str]:
+    return {index: " ".join(words_of(fields.headings[index])) for index in _ends(variables)}
+
+
+def survey_records(fields: Fields, variables: list[int]) -> Found:
+    """What Qualtrics, SurveyMonkey and LimeSurvey note about each response."""
+    glued = ["".join(words_of(heading)) for heading in fields.headings[:MOST_ITEMS]]
+    if _SURVEY_SIGNS.isdisjoint(glued):
+        return {}
+    kept = (i for i in variables if i < len(glued) and _SURVEY_FIELDS.fullmatch(glued[i]))
+    return dict.fromkeys(kept, Verdict("the survey tool's own records"))
+
+
+def coordinates(fields: Fields, variables: list[int]) -> Found:
+    """They come in pairs: a latitude alone is a fact about the climate."""
+    plain, verdict = _plain(fields, variables), Verdict("coordinates")
+    across, up = ([i for i in plain if axis.fullmatch(plain[i])] for axis in (_ACROSS, _UP))
+    pair = across + up if across and up else []
+    plane = {i: found for i in plain if (found := _PLANE.fullmatch(plain[i]))}
+    for first, found in plane.items():
+        second = plane.get(first + 1)
+        if not second or {found[1], second[1]} not in ({"x", "y"}, {"e", "n"}):
+            continue
+        says_so = len(found[0]) > 1 or fields.profile(first).low > 1e4
+        ahead = found[1] in "xy" and not set(variables[: variables.index(first)]) - set(pair)
+        if says_so or (ahead and len(variables) > 4):
+            pair += [first, first + 1]
+    heights = [i + 1 for i in pair if _HEIGHT.fullmatch(plain.get(i + 1, ""))]
+    return dict.fromkeys(pair + heights, verdict)
+
+
+def uncertainties(fields: Fields, variables: list[int]) -> Found:
+    """Fe Error after Fe, and so on for several."""
+    errors = [
+        index
+        for index in variables[1:MOST_ITEMS]
+        if (found := _UNCERTAINTY.fullmatch(fields.headings[index]))
+        and words_of(found[1])[:1] == words_of(fields.headings[index - 1])[:1]
+        and not _UNCERTAINTY.fullmatch(fields.headings[index - 1])
+    ]
+    return dict.fromkeys(errors if errors[1:] else (), Verdict("the uncertainties of others"))
+
+
+def totals(fields: Fields, variables: list[int]) -> Found:
+    """A column that is called a total, and is the sum of three or more of its neighbours."""
+    found: Found = {}
+    if len(variables) > MOST_ITEMS:
+        return found
+    for place, index in enumerate(variables):
+        if not re.fullmatch(TOTAL, " ".join(words_of(fields.headings[index])[:1])):
+            continue
+        total = fields.profile(index).values
+        for side in (variables[place + 1 :], variables[:place][::-1]):
+            running = np.zeros(len(total))
+            for count, other in enumerate(side, 1):
+                running += np.nan_to_num(fields.profile(other).values)
+                if count > 2 and np.isclose(running, total, rtol=0.002).mean() > 0.9:
+                    found[index] = Verdict("the sum of other columns")
+                    break
+    return found
+
+
+def _beside(variables: list[int], block: list[int], verdict: Verdict) -> Found:
+    return dict.fromkeys(sorted(set(variables) - set(block)), verdict)
+
+
+def beside_spectra(fields: Fields, variables: list[int]) -> Found:
+    """The few columns, such as a response, that stand beside a block of pixels or spectra."""
+    for pattern, what in ((PIXEL, "pixels"), (SPECTRAL, "spectra")):
+        if not pattern.fullmatch(fields.headings[variables[len(variables) // 2]]):
+            continue
+        block = [index for index in variables if pattern.fullmatch(fields.headings[index])]
+        if pattern is SPECTRAL:  # "C18" beside "900" and "902" is not one of them
+            usual = fields.headings[block[len(block) // 2]][0].isalpha()
+            block = [index for index in block if fields.headings[index][0].isalpha() == usual]
+        few_others = 0 < 3 * (len(variables) - len(block)) <= len(block) and len(block) >= 5
+        if few_others and (pattern is PIXEL or spectral_axis([fields.headings[i] for i in block])):
+            return _beside(variables, block, Verdict(f"no part of the {what}"))
+    return {}
+
+
+def label_of_pixels(fields: Fields, variables: list[int]) -> Found:
+    """Nameless pixels with a label first or last, as MNIST is often passed around."""
+    side = math.isqrt(len(variables) - 1)
+    if (
+        side < 8
+        or side**2 + 1 != len(variables)
+        or not SERIAL.fullmatch(fields.names[variables[1]])
+    ):
+        return {}
+    pixel = fields.profile(variables[len(variables) // 2 + side // 2])
+    for index in (variables[0], variables[-1]):
+        label = fields.profile(index)
+        if label.whole and pixel.whole and 0 <= label.low < label.high < min(pixel.high, 100):
+            return {index: Codes("no part of the pixels")}
+    return {}
+
+
+def _stem(heading: str) -> str:
+    """The same for all of Otu001 and Otu002, or of 1007_s_at and 117_at. Empty without a number."""
+    if FEATURE_ID.fullmatch(heading):
+        return "#"
+    return re.sub(r"\d+", "#", heading) if re.search(r"\d", heading) else ""
+
+
+def beside_a_series(fields: Fields, variables: list[int]) -> Found:
+    """A few columns of their own kind, before or after many that are numbered alike."""
+    stem = _stem(fields.headings[variables[len(variables) // 2]])
+    ends = _ends(variables)
+    alike = [index for index in ends if _stem(fields.headings[index]) == stem]
+    if not stem or not alike:
+        return {}
+    others = [index for index in ends if not alike[0] <= index <= alike[-1]]
+    unbroken = len(alike) >= 0.9 * (len(ends) - len(others))
+    if not unbroken or len(alike) < max(12, 4 * len(others)):
+        return {}
+    others = [index for index in others if not _stem(fields.headings[index])]
+    return dict.fromkeys(others, Verdict("no part of the numbered series beside it"))
+
+
+def beside_items(fields: Fields, variables: list[int]) -> Found:
+    """Age and the like, beside the many items of a questionnaire that share one rating scale."""
+    if not 6 <= len(variables) <= MOST_ITEMS:
+        return {}
+    middle = variables[len(variables) // 2]
+    if not any(fields.profile(index).like_codes for index in (variables[1], middle, variables[-2])):
+        return {}
+    profiles = {index: fields.profile(index) for index in variables}
+    top, count = Counter(p.high for p in profiles.values() if p.whole).most_common(1)[0]
+    items = [i for i, p in profiles.items() if p.whole and p.within(0, top) and p.levels > 2]
+    mostly_zero = np.mean([(profiles[i].known == 0).mean() for i in items] or [1]) > 0.5
+    if not 3 <= top <= 10 or count < max(5, 0.6 * len(items)) or mostly_zero:
+        return {}
+    # Missing-value codes may put an item off the scale, so what stands among items is one too.
+    numbered = [index for index in items if _stem(fields.headings[index])]
+    named = len(numbered) >= 0.8 * len(items)
+    first, last = (numbered[0], numbered[-1]) if named else (items[0], items[-1])
+    stems = {_stem(fields.headings[index]) for index in numbered}
+    block = [i for i in variables if first <= i <= last or _stem(fields.headings[i]) in stems]
+    if len(block) < 0.65 * len(variables) or len(items) < 0.7 * len(block):
+        return {}
+    strength = SURE if named else LIKELY if len(block) >= 0.75 * len(variables) else POSSIBLE
+    return _beside(variables, block, Verdict("no item of the questionnaire", strength))
+
+
+BLOCK_RULES: tuple[Callable[[Fields, list[int]], Found], ...] = (
+    survey_records,
+    coordinates,
+    uncertainties,
+    totals,
+    beside_spectra,
+    label_of_pixels,
+    beside_a_series,
+    beside_items,
+)

@@ -1,0 +1,235 @@
+"""Long tables, with one value a row and columns that say whose it is and of what."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from ...base import memory
+from ...base.errors import DataError
+from ...base.notes import Note, Remedy
+from ...base.phrases import counted, listed, made_unique
+from ...data.dataset import find_name
+from ...data.options import ReadOptions
+from .fields import ALL, Fields
+from .profile import determines
+from .turned import ranked
+from .verdict import LIKELY, SURE, Verdict, ruling, switch
+from .vocabulary import without_unit, words_of
+
+MOST_COLUMNS, MOST_MEASURED = 80, 6
+FEWEST_VALUES_A_SAMPLE = 1.5
+MOST_CELLS_A_VALUE = 1000  # an emptier table than this was not meant to be pivoted
+_VALUE = re.compile(
+    r"val(ue|eur|or)?|wert|result|conc\w*|abundance|count|intensity|measurement|score|level|amount"
+    r"|expression|response|rating|cover|ct|cq"
+)
+_VARIABLE = re.compile(
+    r"variable|param\w*|analyte|indicator|characteristic|measure|metric|compound|metabolite|gene"
+    r"|element|feature|determinand|attribute|trait|pollutant|protein|target|assay|series|key"
+)
+_MAYBE_VARIABLE = re.compile(r"species|taxon|taxa|otu|item|question|test|spp?")
+
+
+@dataclass(frozen=True)
+class Long:
+    keys: tuple[int, ...]  # together they name the sample
+    variable: int
+    value: int
+
+    def option(self, names: list[str]) -> dict[str, tuple[str, ...]]:
+        return {"long": tuple(names[i] for i in (*self.keys, self.variable, self.value))}
+
+
+def chosen_long(wanted: tuple[str, ...], fields: Fields) -> Long:
+    places = [find_name(name, fields.names) for name in wanted]
+    found = [place for place in places if place is not None]
+    if len(found) < len(wanted):
+        absent = wanted[places.index(None)]
+        raise DataError(f"There is no column called '{absent}'. They are {listed(fields.names)}.")
+    if len(set(found)) < max(len(found), 3):
+        raise DataError("A long table needs different columns for sample, variable and value.")
+    if not fields.numeric[found[-1]]:
+        raise DataError(f"{wanted[-1]} holds no numbers, so it cannot give the values.")
+    return Long(tuple(found[:-2]), found[-2], found[-1])
+
+
+def _in_order_met(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A number for each combination of entries, and the row at which each is first met."""
+    frame = pl.DataFrame(list(columns), orient="col")
+    met = frame.with_row_index().select(pl.col("index").first().over(frame.columns))
+    firsts, codes = np.unique(met.to_series().to_numpy(), return_inverse=True)
+    return codes, firsts
+
+
+def _different(*columns: np.ndarray) -> int:
+    return pl.DataFrame(list(columns), orient="col").n_unique()
+
+
+def _says(pattern: re.Pattern[str], fields: Fields, index: int) -> bool:
+    return any(map(pattern.fullmatch, words_of(without_unit(fields.headings[index]))))
+
+
+def find_long(fields: Fields, variables: list[int]) -> tuple[Long, Verdict] | None:
+    """`variables` are the columns that would be measurements if the table were not long."""
+    if len(fields.names) > MOST_COLUMNS or not 0 < len(variables) <= MOST_MEASURED:
+        return None
+    measured = [
+        i for i in variables if not fields.profile(i).regular and fields.profile(i).levels > 1
+    ]
+    named = [index for index in measured if _says(_VALUE, fields, index)]
+    if not named and len(measured) != 1:
+        return None
+    value = min(named or measured, key=lambda index: len(fields.headings[index]))
+    factors = [
+        index
+        for index in np.flatnonzero(~fields.empty).tolist()
+        if index != value and fields.profile(index).levels > 1 and fields.hint(index) != "remark"
+    ]
+    if len(measured) > 1 and not any(_names_variables(fields, index) for index in factors):
+        return None
+    codes = {index: fields.codes(index, ALL) for index in factors}
+    factors = [index for index in factors if _different(codes[index]) <= 0.6 * fields.count]
+    likeness = {i: _like_variables(fields, i, value) for i in factors if i not in measured}
+    if not likeness:
+        return None
+    variable = max(likeness, key=likeness.__getitem__)
+    keys = _keys({i: codes[i] for i in likeness if i != variable}, codes[variable])
+    if not keys:
+        return None
+    sample = _in_order_met(*(codes[index] for index in keys))[0]
+    if _different(sample, codes[variable]) < fields.count / 2 and len(measured) > 1:
+        return None
+    own = [  # measurements that the wide table would lose
+        index
+        for index in measured
+        if index != value
+        and not any(determines(by, codes[index]) for by in (sample, codes[variable]))
+    ]
+    says_so = _says(_VARIABLE, fields, variable) or fields.hint(variable) == "axis"
+    if own and not says_so:
+        return None
+    sure = not own and likeness[variable] >= 2
+    return Long(keys, variable, value), Verdict("one value a row", SURE if sure else LIKELY)
+
+
+def _names_variables(fields: Fields, index: int) -> int:
+    """How clearly the heading says so, from 0 to 3."""
+    if _says(_VARIABLE, fields, index) or fields.hint(index) in ("axis", "feature"):
+        return 3
+    return 2 if _says(_MAYBE_VARIABLE, fields, index) else 0
+
+
+def _like_variables(fields: Fields, index: int, value: int) -> float:
+    """By its heading, and by how much the size of the values depends on it."""
+    own, ranks = fields.profile(index), ranked(fields.profile(value).values)
+    groups = np.unique(own.values, return_inverse=True)[1]
+    means = np.bincount(groups, ranks) / np.bincount(groups)
+    explained = means[groups].var() / ranks.var() - own.levels / len(ranks)
+    of_samples = fields.hint(index) in ("identifier", "design", "repeat", "date", "class")
+    heading = _names_variables(fields, index) or (-2.5 if of_samples else 0)
+    return heading + 2 * explained + 0.5 * (not fields.numeric[index]) + 0.1 / own.levels
+
+
+def _keys(codes: dict[int, np.ndarray], variable: np.ndarray) -> tuple[int, ...]:
+    """The fewest columns that leave one value for each sample and variable."""
+    keys: list[int] = []
+    cells = _different(variable)
+    while cells < len(variable):
+        gains = {}
+        for index in sorted(codes.keys() - set(keys)):
+            tried = [codes[key] for key in (*keys, index)]
+            filled, samples = _different(variable, *tried), _different(*tried)
+            if filled > 1.02 * cells and filled >= FEWEST_VALUES_A_SAMPLE * samples:
+                gains[index] = filled, -samples
+        if not gains:
+            break
+        keys.append(best := max(gains, key=gains.__getitem__))
+        cells = gains[best][0]
+    return tuple(sorted(keys))
+
+
+def long_note(long: Long, verdict: Verdict, names: list[str]) -> Note:
+    keys, variable, value = [names[i] for i in long.keys], names[long.variable], names[long.value]
+    made = f"a sample for each {' and '.join(keys)}, and a variable for each {variable}"
+    note = verdict.note(
+        f"The long table of {value} was turned into a wide one, with {made}.",
+        "Is this the right way round?",
+        Remedy("Yes", long.option(names)),
+        Remedy("Not a long table", {"long": ()}),
+        f"The values of {value} were pivoted to give {made}.",
+    )
+    if len(keys) > 1:
+        return note
+    swapped = Long((long.variable,), long.keys[0], long.value)
+    swap = Remedy(f"A sample for each {variable[:30]}", swapped.option(names))
+    return replace(note, remedies=(*note.remedies, swap))
+
+
+class Pivot:
+    """The wide table, and where each row of the long one went."""
+
+    def __init__(self, fields: Fields, long: Long, options: ReadOptions) -> None:
+        self.sample, firsts = _in_order_met(*(fields.codes(index, ALL) for index in long.keys))
+        self.variable, tops = _in_order_met(codes := fields.codes(long.variable, ALL))
+        headings = fields.texts(long.variable, tops).to_list()
+        if fields.numeric[long.variable]:  # an axis runs in order
+            order = np.argsort(codes[tops])
+            self.variable, headings = np.argsort(order)[self.variable], [headings[i] for i in order]
+        self.variable_names = made_unique(heading or "unnamed" for heading in headings)
+        parts = zip(*(fields.texts(index, firsts) for index in long.keys))
+        self.sample_names = [" / ".join(part) for part in parts]
+        self.notes: list[Note] = []
+        self.values = self._values(fields.numbers(long.value, ALL), options)
+        self.fields = replace(
+            fields,
+            count=len(firsts),
+            numbers=lambda index, places: fields.numbers(index, firsts[places]),
+            texts=lambda index, places: fields.texts(index, firsts[places]),
+        )
+        self.describing = [
+            index
+            for index in np.flatnonzero(~fields.empty).tolist()
+            if index not in (long.variable, long.value)
+            and (index,) != long.keys
+            and determines(self.sample, fields.codes(index, ALL))
+        ]
+
+    def _values(self, numbers: np.ndarray, options: ReadOptions) -> np.ndarray:
+        shape = len(self.sample_names), len(self.variable_names)
+        if shape[0] * shape[1] > MOST_CELLS_A_VALUE * len(numbers):
+            raise DataError(
+                f"As a long table it would have {shape[0]:,} samples and {shape[1]:,} variables, "
+                "and be nearly empty. Check its three columns in the import options.",
+                Remedy("Not a long table", {"long": ()}),
+            )
+        cells, which = np.unique(self.sample * shape[1] + self.variable, return_inverse=True)
+        counts = np.bincount(which, ~np.isnan(numbers))
+        values = memory.allocate(shape)
+        values[:] = self._absent(numbers, len(cells) / values.size, options)
+        values.flat[cells] = np.bincount(which, np.nan_to_num(numbers)) / np.where(
+            counts, counts, np.nan
+        )
+        if repeated := int((counts > 1).sum()):
+            text = f"Repeated values were averaged in {counted(repeated, 'cell')}."
+            self.notes.append(Note(text, "warning", method=text))
+        return values
+
+    def _absent(self, numbers: np.ndarray, filled: float, options: ReadOptions) -> float:
+        """Lists of species leave out those that were not seen, and so hold no zeros."""
+        chosen = ruling(options, "absent-as-zero")
+        counts = not (numbers % 1 > 0).any() and np.nanmin(numbers) == 1
+        if filled == 1 or not (counts and filled < 0.7 if chosen is None else chosen):
+            return np.nan
+        done = "What the table does not list was taken as zero."
+        self.notes.append(
+            Verdict("counts, none of them zero", SURE if chosen else LIKELY).note(
+                done,
+                "Are these counts, with the zeros left out?",
+                switch("Yes, zero", "absent-as-zero", True),
+                switch("Take it as missing", "absent-as-zero", False),
+                done,
+            )
+        )
+        return 0

@@ -1,0 +1,228 @@
+"""Whether the samples are the rows or the columns. Each sign adds its weight to one side."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ...base.phrases import listed
+from ..spectra import monotonic
+from .fields import Fields
+from .grid import Grid
+from .profile import NEARLY_ALL
+from .rows import Rows
+from .turned import TALLY, group_rows, is_descriptor, naming_column, ranked, some_of
+from .verdict import LIKELY, POSSIBLE, SURE, Verdict
+from .vocabulary import DATE, FEATURE_ID, SAMPLE_ID, meaning, spectral_axis, words_of
+
+# The weight from which columns are taken for the samples, or the user is asked.
+THRESHOLDS = {SURE: 4, LIKELY: 3, POSSIBLE: 2}
+DECISIVE = 20
+MOST_NAMES, MOST_ROWS, MOST_COLUMNS = 200, 400, 100
+
+_CHEMICAL = re.compile(r".*(acid|ate|ine|ol|ose|one|ide|ene|anal)\b.*", re.I)
+_ELEMENT = re.compile(
+    r"(SiO2|TiO2|Al2O3|Fe2O3|FeO|MnO|MgO|CaO|Na2O|K2O|P2O5|LOI|Li|Be|Na|Mg|Al|Si|Cl|Ca|Sc|Ti|Cr|Mn"
+    r"|Fe|Co|Ni|Cu|Zn|Ga|As|Se|Rb|Sr|Zr|Nb|Mo|Cd|Sn|Sb|Cs|Ba|La|Ce|Pr|Nd|Sm|Eu|Gd|Tb|Dy|Ho|Er|Tm"
+    r"|Yb|Lu|Hf|Ta|Hg|Pb|Th|pH)[Tt*]?([ _(].*)?"
+)
+_GENE_SYMBOL = re.compile(r"[A-Z][A-Za-z]{0,8}(\d[A-Za-z\d]{0,6})?([-.][A-Za-z\d]{1,5})?")
+_TREATED = re.compile(
+    r"(?<![a-z])(ctrl|ctl|control|wt|ko|mock|(un)?treated|tumou?r|normal|qc|blank|rep|dmso)(?![a-z])"
+)
+_SERIES = {"", "v", "x", "f", "q", "pc", "var", "item", "attr", "band", "dim", "col", "column"}
+_PERIOD = re.compile(
+    r"\D{0,2}(1[89]|20)\d\d(\D.*)?|(jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)\w{0,6}"
+)
+_MAYBE_FEATURES = {"species", "compound", "compounds", "element", "genus", "taxonomy", "peak"}
+
+
+class Sign(NamedTuple):
+    weight: float  # for columns as the samples; below zero, for rows
+    evidence: str = ""
+
+
+def _share(pattern: re.Pattern[str], texts: Sequence[str]) -> float:
+    return sum(bool(pattern.fullmatch(text)) for text in texts) / max(len(texts), 1)
+
+
+@dataclass(frozen=True)
+class Sides:
+    """What the signs look at: the names along both sides, and some of the numbers between."""
+
+    grid: Grid
+    rows: Rows
+    columns: Fields
+
+    @cached_property
+    def naming(self) -> int:
+        return naming_column(self.columns)
+
+    @cached_property
+    def measured(self) -> np.ndarray:
+        """Some of the columns that would be samples."""
+        numeric = np.flatnonzero(self.columns.numeric & ~self.columns.empty)
+        numeric = some_of(numeric[numeric != self.naming], MOST_COLUMNS)
+        return np.array([i for i in numeric if not is_descriptor(self.columns.headings[i])], int)
+
+    @cached_property
+    def headings(self) -> list[str]:
+        return [self.columns.headings[index] for index in self.measured]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Of some rows; none unless they tell the rows apart."""
+        if self.columns.numeric[self.naming] or self.columns.profile(self.naming).few:
+            return []
+        places = some_of(np.arange(self.columns.count), MOST_NAMES)
+        return self.columns.texts(self.naming, places).to_list()
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        return self.grid.part(some_of(self.rows.data, MOST_ROWS), self.measured)
+
+
+def axis_down_the_rows(sides: Sides) -> Sign | None:
+    columns, first = sides.columns, sides.columns.first
+    if not columns.numeric[first] or not monotonic((values := columns.profile(first)).known):
+        return None
+    if columns.hint(first) == "axis":
+        return Sign(DECISIVE, f"{columns.headings[first]} runs down the rows")
+    counts_rows = values.low in (0, 1) and values.whole
+    unnamed = columns.hint(first) in (None, "untitled") and len(columns.headings[first]) <= 3
+    if values.n < 100 or counts_rows or not unnamed or columns.worded:
+        return None
+    top = sides.grid.part(sides.rows.data[:MOST_ROWS], sides.measured)
+    steps, spread = (np.nansum(np.abs(x), axis=0) for x in (np.diff(top, axis=0), top - top[0]))
+    smooth = np.mean(steps < 0.2 * spread) > NEARLY_ALL
+    return Sign(2.5, "each is a smooth curve over the first column") if smooth else None
+
+
+def row_of_groups(sides: Sides) -> Sign | None:
+    titles = group_rows(sides.grid, sides.rows, sides.columns)
+    if named := [title for title in titles if meaning(title) == "class"]:
+        return Sign(DECISIVE, f"the row {named[0]} gives their classes")
+    return Sign(2, "a row of words sorts them into groups") if titles else None
+
+
+def heading_of_names(sides: Sides) -> Sign | None:
+    columns = sides.columns
+    for index in dict.fromkeys((sides.naming, columns.first)):
+        heading, hint = columns.headings[index], columns.hint(index)
+        words = words_of(heading)
+        if columns.profile(index).few or (columns.numeric[index] and words[-1:] != ["id"]):
+            continue
+        if hint == "feature":
+            return Sign(4, f"the rows are headed “{heading}”")
+        if _MAYBE_FEATURES.intersection(words):
+            return Sign(2, f"the rows are headed “{heading}”")
+        vague = set(words) <= {"id", "name", "names", "sample", "samples", "probe", "accession"}
+        if hint in ("identifier", "design", "date") and not vague:
+            return Sign(-2)
+    return None
+
+
+def names_of_features(sides: Sides) -> Sign | None:
+    names = sides.names
+    if _share(FEATURE_ID, names) > 0.6 or any(map(TALLY.match, names[:1] + names[-1:])):
+        return Sign(4, f"the rows have names like {names[len(names) // 2][:20]}")
+    if _share(_ELEMENT, names) > 0.5:
+        return Sign(4, "the rows are named after elements")
+    if len(names) == MOST_NAMES and _share(_GENE_SYMBOL, names) > 0.7:
+        numbered = np.mean([any(map(str.isdigit, name)) for name in names])
+        if 0.3 < numbered < 0.95 and len({name[:3] for name in names}) > MOST_NAMES / 4:
+            return Sign(2.5, "the rows are named like genes")
+    return Sign(1, "the rows are named like compounds") if _share(_CHEMICAL, names) > 0.5 else None
+
+
+def names_of_samples(sides: Sides) -> Sign | None:
+    dated = 2 * sum(bool(DATE.match(name)) for name in sides.names) > len(sides.names)
+    return Sign(-4) if dated or _share(SAMPLE_ID, sides.names) > 0.6 else None
+
+
+def headings_of_variables(sides: Sides) -> Sign | None:
+    headings = sides.headings
+    if _share(FEATURE_ID, headings) > 0.6 or _share(_ELEMENT, headings) > 0.5:
+        return Sign(-6)
+    if spectral_axis(headings):
+        return Sign(-6)
+    periods = _share(_PERIOD, [heading.lower() for heading in headings]) > 0.8
+    return Sign(-3) if periods else None
+
+
+def headings_of_samples(sides: Sides) -> Sign | None:
+    headings = [heading.lower() for heading in sides.headings]
+    if _share(SAMPLE_ID, headings) > 0.6:
+        return Sign(3, f"the headings are like {sides.headings[0][:20]}")
+    stems = Counter(re.sub(r"[\W_]*(\d+|(?<=[\W_\d])[a-f])$", "", text) for text in headings)
+    repeated = [count for stem, count in stems.items() if count > 1 and stem not in _SERIES]
+    replicates = len(repeated) > 1 and sum(repeated) >= 0.8 * len(headings)
+    treated = np.mean([bool(_TREATED.search(text)) for text in headings]) >= 0.25
+    if replicates or treated:
+        return Sign(2.5 if replicates and treated else 1.5, "the headings look like replicates")
+    return None
+
+
+def descriptions_of_features(sides: Sides) -> Sign | None:
+    ends = dict.fromkeys(sides.columns.headings[:12] + sides.columns.headings[-6:])
+    telling = r"(?i).*\b(m[/.]?z|retention|rt|p.?val\w*|fdr|padj|taxonomy|entrez\w*|hmdb|kegg)\b.*"
+    found = [heading for heading in ends if re.fullmatch(telling, heading.replace("_", " "))]
+    return Sign(2, f"{listed(found, 2)} describes the rows") if found else None
+
+
+def levels_of_values(sides: Sides) -> Sign | None:
+    """A variable has its own typical size, while samples are much alike overall."""
+    ranks = ranked(sides.numbers)
+    if len(np.unique(sides.numbers)) <= 12:  # ratings
+        return Sign(-1)
+    by_row, by_column = (ranks.mean(axis).var() / ranks.var() for axis in (1, 0))
+    by_row -= (1 - by_row) / (ranks.shape[1] - 1)  # what chance would give
+    if by_column > max(by_row, 0.3):
+        return Sign(-4)
+    if by_row > 0.7 and by_column < 0.1:
+        return Sign(2, "the rows differ in size, while the columns are alike")
+    if by_row > max(3 * by_column, 0.25):
+        return Sign(1, "the rows differ in size more than the columns do")
+    return Sign(-1) if by_column > by_row else None
+
+
+def shape(sides: Sides) -> Sign | None:
+    if sides.names and sides.columns.count >= 2000:
+        return Sign(1, f"there are {sides.columns.count:,} named rows")
+    return None
+
+
+def unnamed_rows(sides: Sides) -> Sign | None:
+    """Variables have names, or an axis, or descriptions."""
+    named = sides.names or sides.columns.hint(sides.naming) or descriptions_of_features(sides)
+    return None if named or monotonic(sides.columns.profile(sides.naming).known) else Sign(-2)
+
+
+SIGNS: tuple[Callable[[Sides], Sign | None], ...] = (
+    axis_down_the_rows,
+    row_of_groups,
+    heading_of_names,
+    names_of_features,
+    names_of_samples,
+    headings_of_variables,
+    headings_of_samples,
+    descriptions_of_features,
+    levels_of_values,
+    shape,
+    unnamed_rows,
+)
+
+
+def samples_in_columns(sides: Sides) -> Verdict | None:
+    if len(sides.measured) < 2 or sides.columns.count < 2:
+        return None
+    signs = sorted(filter(None, (sign(sides) for sign in SIGNS)), reverse=True)
+    weight = sum(sign.weight for sign in signs)
+    evidence = " and ".join([sign.evidence for sign in signs if sign.weight > 0][:2])
+    return next(
+        (Verdict(evidence, how) for how, least in THRESHOLDS.items() if weight >= least), None
+    )

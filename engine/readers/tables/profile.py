@@ -1,0 +1,102 @@
+"""What the values of one column are like, and the order in which they come."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+STRETCHES, STRETCH = 10, 2000  # of a longer column, so many stretches of so many rows are examined
+SURPRISE = 6  # a pattern counts if chance would give it less often than e to the minus this
+NEARLY_ALL = 0.9
+LONG_RUN = 200  # of equal entries, such as no measurement has
+MOST_CODES = 10
+
+
+def examined(count: int) -> np.ndarray:
+    """Stretches, which show the order, from all along the column, which shows its range."""
+    if count <= STRETCHES * STRETCH:
+        return np.arange(count)
+    starts = np.linspace(0, count - STRETCH, STRETCHES).astype(int)
+    return (starts[:, None] + np.arange(STRETCH)).ravel()
+
+
+class Profile:
+    def __init__(self, values: np.ndarray) -> None:
+        self.values, self.known = values, values[~np.isnan(values)]
+        self.distinct, self.counts = np.unique(self.known, return_counts=True)
+        self.n, self.levels = len(self.known), len(self.distinct)
+        self.low: float
+        self.high: float
+        self.low, self.high = self.distinct[[0, -1]].tolist() if self.n else (math.nan, math.nan)
+        self.whole = bool(self.n) and not (self.distinct % 1).any()
+        self.unique, self.few = self.levels == self.n, self.levels <= self.n / 2
+        self.steps = np.diff(self.known)
+
+    def within(self, low: float, high: float) -> bool:
+        return bool(low <= self.low and self.high <= high)
+
+    @cached_property
+    def rising(self) -> bool:
+        return self.n > 2 and bool((self.steps > 0).all())
+
+    @cached_property
+    def ordered(self) -> bool:
+        """It rises or falls throughout, or does so again and again."""
+        moves = self.steps[self.steps != 0]
+        return len(moves) > 3 and max((moves > 0).mean(), (moves < 0).mean()) >= NEARLY_ALL
+
+    @cached_property
+    def evenly_spaced(self) -> bool:
+        if self.n < 8 or not (step := np.median(self.steps)):
+            return False
+        return bool((np.abs(self.steps - step) <= 0.02 * abs(step)).mean() >= NEARLY_ALL)
+
+    @cached_property
+    def like_codes(self) -> bool:
+        """A few small whole numbers."""
+        few = 1 < self.levels <= min(self.n // 3, MOST_CODES)
+        return self.whole and few and self.high - self.low < 2 * self.levels
+
+    @cached_property
+    def _runs(self) -> tuple[np.ndarray, np.ndarray]:
+        """The value and the length of each run of equal entries. A gap is a value too."""
+        codes = np.unique(self.values, return_inverse=True)[1]
+        starts = np.flatnonzero(np.diff(codes, prepend=-1))
+        return codes[starts], np.diff(starts, append=len(codes))
+
+    @cached_property
+    def _repeats_telling(self) -> bool:
+        """Whether any order in its repeats would be more than chance: not in a column of zeros."""
+        entropy = -(self.counts * np.log(self.counts / max(self.n, 1))).sum()
+        return self.few and entropy > SURPRISE and self.counts.max() <= NEARLY_ALL * self.n
+
+    @cached_property
+    def grouped(self) -> bool:
+        """Equal entries stand together."""
+        values, _ = self._runs
+        return self._repeats_telling and len(values) == values.max() + 1
+
+    @cached_property
+    def regular(self) -> bool:
+        """It repeats as a design does: in runs that are long or of one length, or in a cycle."""
+        if not self._repeats_telling:
+            return False
+        values, lengths = self._runs
+        usual, kinds = np.bincount(lengths).argmax(), values.max() + 1
+        if lengths.mean() >= LONG_RUN and self.counts.max() <= 0.6 * self.n:
+            return True
+        if (usual > 1 or kinds == 2) and (lengths == usual).mean() >= NEARLY_ALL:
+            return True
+        if kinds < 3 or len(values) < 2 * kinds:
+            return False
+        # In a cycle, each value has its one successor.
+        pairs, counts = np.unique(values[:-1] * kinds + values[1:], return_counts=True)
+        commonest = np.zeros(kinds)
+        np.maximum.at(commonest, pairs // kinds, counts)
+        return bool(commonest.sum() - kinds >= NEARLY_ALL * (len(values) - 1 - kinds))
+
+
+def determines(first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether equal entries of the first always go with equal entries of the second."""
+    _, leader, codes = np.unique(first, return_index=True, return_inverse=True)
+    return np.array_equal(second[leader][codes], second, equal_nan=True)
