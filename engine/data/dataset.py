@@ -119,6 +119,7 @@ class Dataset:
     notes: tuple[Note, ...] = ()
     name: str = "array"
     source: Path | None = None
+    part: str = ""  # the sheet or array that was read, chosen or not
     files: tuple[Path, ...] = ()  # all that were read for it
     checksum: str = ""  # of those files; a very large one is only summed when that is needed
     stamp: tuple[int, ...] = ()  # the source's size and time of change, as it was read

@@ -3,22 +3,21 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from ..base.errors import DataError, Progress, quietly
 from ..base.phrases import counted, printable
 from ..data.dataset import Dataset
 from ..data.options import ReadOptions
 from .adjustments import adjusted
-from .failures import explaining, naming
+from .failures import naming
 from .folder import Folder
 from .formats import format_of
+from .further import read_further
 from .maps import with_map_found
 from .source import checksum, stamp
 from .spectra import with_axis_described
-
-__all__ = ["explaining", "read", "read_like"]
 
 LARGEST_CHECKED_AT_ONCE = 500e6  # the checksum of a larger file waits until it is needed
 
@@ -27,12 +26,17 @@ def read(
     path: str | os.PathLike[str], options: ReadOptions | None = None, progress: Progress = quietly
 ) -> Dataset:
     path, options = Path(path).absolute(), options or ReadOptions()
+    side = options.samples_in
+    if options.sample_sheet:  # Polars is slow to import
+        from .sample_sheet import join_sample_sheet, side_of_samples
+
+        side = side_of_samples(path, options)
     with naming(path):
-        dataset = _contents(path, options, progress)
+        dataset = _contents(path, replace(options, samples_in=side), progress)
+    # A table gives its roles back by name, so that a recipe cannot apply '#2' to another column.
+    options = replace(options, roles=dataset.options.roles or options.roles)
     dataset = replace(dataset, name=printable(path.name), source=path, options=options)
     if options.sample_sheet:
-        from .sample_sheet import join_sample_sheet
-
         dataset = join_sample_sheet(dataset, Path(options.sample_sheet))
     with naming(path):
         return adjusted(with_map_found(with_axis_described(dataset)), options, progress)
@@ -58,21 +62,6 @@ def _contents(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
     return replace(dataset, files=files, stamp=before, checksum=digest.result() if digest else "")
 
 
-def reader_for(path: Path) -> Any:
-    return None if path.is_dir() else format_of(path)._reader
-
-
 def read_like(path: Path, known: Dataset, progress: Progress = quietly) -> Dataset:
     """Further samples for the model of `known`, read the way that it was where that applies."""
-    own = known.options
-    same = ReadOptions(samples_in=own.samples_in, resize=own.resize, grey=own.grey)
-    if known.source and known.source.suffix.lower() == path.suffix.lower():
-        same = replace(same, decimal=own.decimal, stacking=own.stacking)
-    one_file = (
-        known.source and known.source.is_dir() and path.suffix == Path(known.sample_names[0]).suffix
-    )
-    if one_file and path.is_file():  # a single image or spectrum, like those of the folder
-        return replace(
-            read(path.parent, replace(same, files=(path.name,)), progress), name=path.name
-        )
-    return read(path, same, progress)
+    return read_further(path.absolute(), known, partial(read, progress=progress), progress)

@@ -8,9 +8,9 @@ from ..base.errors import DataError, Progress
 from ..data.dataset import Dataset
 from ..data.options import ReadOptions
 from . import read
-from .listing import inside
+from .listing import folder_files, inside
 from .on_disk import SourceChanged
-from .source import checksum, is_unchanged, source_files
+from .source import checksum, is_unchanged
 
 
 def file_names(dataset: Dataset) -> list[str]:
@@ -28,6 +28,11 @@ def files_named(source: Path, names: Sequence[str]) -> tuple[Path, ...]:
     return tuple(inside(source, name) for name in names)
 
 
+def _all_shown(source: Path, options: ReadOptions) -> list[Path]:
+    """What the checksum of a format 1 project covers."""
+    return folder_files(source, options, follow_links=False) if source.is_dir() else [source]
+
+
 def read_checked(
     source: Path, options: ReadOptions, names: Sequence[str], digest: str, progress: Progress
 ) -> Dataset:
@@ -38,13 +43,13 @@ def read_checked(
     changed = SourceChanged(f"{source.name} is not what was analysed: it has changed since.")
     exact = options
     if source.is_dir():
-        files = [inside(source, name) for name in names] or source_files(source, options)
+        files = [inside(source, name) for name in names] or _all_shown(source, options)
         if not all(file.is_file() for file in files):
             raise changed
         exact = replace(options, files=tuple(f.relative_to(source).as_posix() for f in files))
     dataset = read(source, exact, progress)
     found = dataset.checksum or checksum(dataset.files, progress)
-    if found != digest and (names or checksum(source_files(source, options), progress) != digest):
+    if found != digest and (names or checksum(_all_shown(source, options), progress) != digest):
         raise changed
     return replace(dataset, checksum=found, options=options)
 
@@ -55,7 +60,7 @@ def read_unchanged(old: Dataset, options: ReadOptions, progress: Progress) -> Da
         raise DataError("These data did not come from a file that can be read again.")
     if not old.source.exists():
         raise SourceChanged(f"{old.source.name} is no longer in {old.source.parent}.")
-    files = old.files or source_files(old.source, old.options)
+    files = old.files or _all_shown(old.source, old.options)
     same = is_unchanged(old) or (
         all(file.is_file() for file in files) and checksum(files, progress) == old.checksum
     )

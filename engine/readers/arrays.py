@@ -57,7 +57,7 @@ def dataset_from(
         test = _one_part(arrays, tests[0], options, progress, matlab)
         dataset = replace(dataset, test=replace(test, name=tests[0]))
         notes.append(Note(f"{tests[0]} ({len(test.values):,} samples) is kept as the test set."))
-    return replace(dataset, notes=tuple(notes))
+    return replace(dataset, notes=tuple(notes), part=name)
 
 
 def _stage(name: str) -> str:
@@ -97,7 +97,8 @@ def _one_part(
             return replace(dataset, variable_names=made_unique(names))
     if axis := _axis(beside, p, found):
         positions = np.array(beside[axis].load(), float).ravel()
-        return with_axis_described(with_axis(dataset, positions, axis_kind(axis)))
+        dataset = replace(dataset, variable_names=made_unique(f"{x:.9g}" for x in positions))
+        return with_axis(dataset, positions, axis_kind(axis))
     if dataset.map_shape:
         return with_axis_described(with_axis(dataset, np.arange(1.0, p + 1), BANDS))
     return dataset if options.image_shape == () else as_images(dataset, progress)

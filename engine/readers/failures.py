@@ -55,10 +55,3 @@ def naming(path: Path) -> Iterator[None]:
         ) from error
     except MemoryError as error:
         raise DataError(f"{name}: It needs more memory than is free.") from error
-
-
-@contextmanager
-def explaining(path: Path) -> Iterator[None]:
-    """For a file such as a project, in which anything that goes wrong is the file's doing."""
-    with naming(path), decoding():
-        yield

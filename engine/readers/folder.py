@@ -19,6 +19,7 @@ from .adjustments import fitted
 from .failures import naming
 from .format import Format
 from .formats import START, TEXT, TWO_COLUMNS, format_of
+from .formats.unread import NotRead
 from .listing import BATCH_OUTPUT, folder_files
 from .source import first_bytes
 from .spectra import NoSpectrum, joined, with_axis_described
@@ -51,8 +52,8 @@ class Folder:
                     (ours if _is_our_result(file, start) else formats)[file] = found
         if not any(own.holds in ("image", "spectra") for own in formats.values()):
             formats |= ours  # exported images can be studied on their own
-        leaders = [file for file, own in formats.items() if re.search(own.leads_folder, file.name)]
-        if len(leaders) > 1 and len({file.parent for file in leaders}) > 1:
+        leaders = [file for file, own in formats.items() if own.leads(file)]
+        if len({re.sub(r"\W|gz$", "", _name(file, path)) for file in leaders}) > 1:
             names = listed([_name(file, path) for file in leaders])
             raise DataError(f"It holds several data sets: {names}. Open one of them.")
         if leaders:
@@ -152,7 +153,10 @@ def _sample_format(file: Path, start: bytes) -> Format | None:
     """None for a file that is empty or of no known kind."""
     if not start:
         return None
-    found = format_of(file, start)
+    try:
+        found = format_of(file, start)
+    except NotRead:
+        return None
     if found is not TEXT:
         return found
     return TWO_COLUMNS if b"\0" not in start or start[:2] in (b"\xff\xfe", b"\xfe\xff") else None

@@ -2,7 +2,7 @@
 
 import importlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -35,7 +35,7 @@ class Format:
     holds: Literal["table", "image", "spectra", "data"]
     signature: bytes = b"(?!)"  # a regular expression for the first bytes
     suffixes: tuple[str, ...] = ()  # for files that the first bytes do not tell apart
-    leads_folder: str = "(?!)"  # a pattern for the name of a file that stands for its folder
+    leads_folder: str = ""  # a pattern for the name of a file that stands for its folder
 
     @cached_property
     def _reader(self) -> ModuleType:
@@ -51,6 +51,9 @@ class Format:
 
     def matches(self, path: Path, start: bytes) -> bool:
         return bool(self._pattern.match(start)) and self.confirms(path)
+
+    def leads(self, path: Path) -> bool:
+        return bool(self.leads_folder and re.search(self.leads_folder, path.name))
 
     def confirms(self, path: Path) -> bool:
         return not hasattr(self._reader, "recognises") or self._reader.recognises(path)
@@ -73,4 +76,5 @@ class Format:
             return self._reader.read(path, options, progress)
         from .tables.table import read_table  # Polars is slow to import
 
-        return read_table(self.open_sheet(path, options), options, progress)
+        sheet = self.open_sheet(path, options)
+        return replace(read_table(sheet, options, progress), part=sheet.found.get("part", ""))

@@ -4,6 +4,7 @@ Links, external storage and virtual data sets can lead to any other file on this
 are found only through `items_in`, and their values only through `values_of`.
 """
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +18,7 @@ from ..base.blocks import spans, stacked
 from ..base.errors import DataError, Progress, quietly
 from .failures import decoding
 from .on_disk import mapped
+from .stored import dense
 
 Items = dict[str, Any]  # groups and data sets by their paths; "" is the file itself
 TIGHTEST_PACKING = 1032  # to 1, as deflate achieves
@@ -32,6 +34,11 @@ def items_in(path: Path) -> Iterator[Items]:
         with decoding():
             file.visititems(items.__setitem__)  # which follows no soft or external link
         yield items
+
+
+def top_names(path: Path) -> set[str]:
+    with decoding(), h5py.File(path, locking=False) as file:
+        return set(file)
 
 
 def children(items: Items, group: str) -> Items:
@@ -90,6 +97,21 @@ def values_of(item: h5py.Dataset, progress: Progress = quietly) -> np.ndarray:
             return mapped(Path(item.file.filename), item.dtype, offset, item.shape)
         blocks = spans(len(item), item.size // max(len(item), 1), (item.chunks or (1,))[0])
         return stacked(item.__getitem__, item.shape, blocks, progress, "Reading", item.dtype)
+
+
+def sparse_values(
+    items: Items, group: str, shape: Any, by_columns: bool, progress: Progress
+) -> np.ndarray:
+    """The matrix that a group holds as data, indices and indptr, with its zeros filled in."""
+    from scipy.sparse import csc_array, csr_array
+
+    with decoding():
+        parts = [items[f"{group}/{name}"] for name in ("data", "indices", "indptr")]
+        size = sum(math.prod(shape_of(part)) * part.dtype.itemsize for part in parts)
+        memory.require(3 * size, "Its sparse matrix", "Filter the cells or genes first.")
+        arrays = tuple(np.array(values_of(part)) for part in parts)
+        matrix = (csc_array if by_columns else csr_array)(arrays, tuple(map(int, shape)))
+    return dense(matrix, progress)
 
 
 def texts_of(values: np.ndarray) -> list[str]:

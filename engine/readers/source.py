@@ -14,9 +14,7 @@ import numpy as np
 from ..base import memory
 from ..base.errors import DataError, Progress, quietly
 from ..data.dataset import Dataset
-from ..data.options import ReadOptions
 from .failures import damaged
-from .listing import folder_files
 from .on_disk import mapped
 
 PIECE = 2**22
@@ -92,11 +90,6 @@ def most_bytes(path: Path) -> int:
     return path.stat().st_size * (1032 if is_gzipped(path) else 1)
 
 
-def source_files(path: Path, options: ReadOptions) -> list[Path]:
-    """What the checksum of a format 1 project covers: the file, or all that show in the folder."""
-    return folder_files(path, options, follow_links=False) if path.is_dir() else [path]
-
-
 def stamp(files: Sequence[Path]) -> tuple[int, ...]:
     """Their total size, and a number that changes when any of them does. Empty if one has gone."""
     try:
@@ -108,17 +101,13 @@ def stamp(files: Sequence[Path]) -> tuple[int, ...]:
 
 def is_unchanged(dataset: Dataset) -> bool:
     """Whether the source is still there, as it was read."""
-    return bool(dataset.stamp) and stamp(_files(dataset)) == dataset.stamp
-
-
-def _files(dataset: Dataset) -> Sequence[Path]:
-    return dataset.files or source_files(dataset.source or Path(), dataset.options)
+    return bool(dataset.stamp) and stamp(dataset.files) == dataset.stamp
 
 
 def source_checksum(dataset: Dataset, progress: Progress) -> str:
     """Of the source as it was read. Empty if that can no longer be known."""
     if not dataset.checksum and is_unchanged(dataset):
-        return checksum(_files(dataset), progress)
+        return checksum(dataset.files, progress)
     return dataset.checksum
 
 

@@ -59,6 +59,13 @@ def axis_kind(words: str) -> AxisKind:
     return next(found, UNKNOWN_AXIS)
 
 
+def remarked_axis(remarks: str) -> AxisKind:
+    """From the lines that LabSpec writes above its spectra."""
+    unit = re.search(r"#AxisUnit\[1\]=(.*)", remarks)
+    kind = axis_kind(unit[1]) if unit else UNKNOWN_AXIS
+    return RAMAN_SHIFT if kind == WAVENUMBER or (not unit and "#Laser=" in remarks) else kind
+
+
 def spectra_from(axis: ArrayLike, values: np.ndarray, kind: AxisKind, measure: str = "") -> Dataset:
     """One spectrum, or one in each row. `measure` is what the values are, such as Absorbance."""
     positions = np.asarray(axis, float)
@@ -82,15 +89,18 @@ def with_axis_described(dataset: Dataset) -> Dataset:
     if dataset.axis is None:
         return dataset
     if isinstance(dataset.variable_names, Numbered):
-        # The digits past those of a single-precision number are an accident of its storage.
-        single = np.array_equal(dataset.axis, dataset.axis.astype(np.float32))
-        spelled = ".7g" if single else ".10g"
-        names = made_unique(format(position, spelled) for position in dataset.axis.tolist())
-        dataset = replace(dataset, variable_names=names)
+        dataset = replace(dataset, variable_names=_spelled(dataset.axis.tolist()))
     if dataset.axis_unit:
         return dataset
     kind = axis_kind(dataset.axis_title)
     return replace(dataset, axis_unit=kind.unit, axis_falls=kind.falls)
+
+
+def _spelled(positions: list[float]) -> list[str]:
+    """As they were written or, if they were computed, without digits that mean nothing."""
+    exact, short = ([format(x, digits) for x in positions] for digits in (".10g", ".7g"))
+    written = [*map(float, exact)] == positions
+    return made_unique(exact if written or len(set(short)) < len(short) else short)
 
 
 def monotonic(values: np.ndarray) -> bool:

@@ -1,19 +1,23 @@
 """From decoded images to a dataset: a stack, the bands of a cube, or one photograph."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
+from ..base import memory
 from ..base.errors import DataError, Progress
-from ..base.memory import allocate
 from ..base.notes import Note, Remedy
+from ..base.phrases import size_in_words
 from ..data.dataset import Dataset
 from ..data.options import ReadOptions
 from .adjustments import fitted
 from .arrays import held, single_array
 
 PATCH = 8  # pixels a side, as in JPEG
+BYTES_A_PIXEL = 120  # for each colour, in a fit of very few components
+SUGGESTED_SIDE = 1000
 
 
 def stack_of(
@@ -27,13 +31,28 @@ def stack_of(
         if image.shape[2:] == (3,) and stack.ndim < 4 and (image == image[..., :1]).all():
             image = image[..., 0]
         if not index:
-            stack = allocate((len(names), *image.shape), image.dtype.newbyteorder("="))
+            _require_room(image, len(names))
+            stack = memory.allocate((len(names), *image.shape), image.dtype.newbyteorder("="))
         _require_alike(image, names[index], stack, names[0])
         if image.ndim == stack.ndim:
-            grey, stack = stack, allocate((*stack.shape, 3), stack.dtype)
+            grey, stack = stack, memory.allocate((*stack.shape, 3), stack.dtype)
             stack[:index] = grey[:index, ..., None]
         stack[index] = image if image.ndim == stack.ndim - 1 else image[..., None]
     return stack
+
+
+def _require_room(image: np.ndarray, count: int) -> None:
+    """The images can wait on disk, but the mean and each component are held whole."""
+    need = BYTES_A_PIXEL * image.size
+    if count > 1 and not memory.comfortable(need) and need > (free := memory.available()):
+        factor = max(math.ceil(max(image.shape[:2]) / SUGGESTED_SIDE), 2)
+        height, width = (max(side // factor, 1) for side in image.shape[:2])
+        raise DataError(
+            f"Images of {image.shape[0]:,} × {image.shape[1]:,} pixels need about "
+            f"{size_in_words(need)} of memory to analyse, and {size_in_words(free)} is free. "
+            f"Have them resized on import (--resize {height}x{width}).",
+            Remedy("Resize them", {"resize": (height, width)}),
+        )
 
 
 def _require_alike(image: np.ndarray, name: str, stack: np.ndarray, first: str) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from ...base.errors import DataError, Progress
 from ...data.dataset import Dataset
 from ...data.options import ReadOptions
-from ..spectra import NoSpectrum, axis_kind, monotonic, spectra_from
+from ..spectra import NoSpectrum, axis_kind, monotonic, remarked_axis, spectra_from
 from .delimited import all_text, find_dialect, split
 
 LARGEST = 100e6  # bytes; a larger text file is something else
@@ -27,7 +27,8 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
         raise NoSpectrum("It is not a spectrum of two columns, position and intensity.")
     heading = re.search(r"([^\n]*)\n\s*[-+]?[\d.]", text[:20_000])
     words = heading[1] if heading and "=" not in heading[1] else ""
-    return spectra_from(points[:, 0], points[:, 1], axis_kind(words), _measure(words))
+    kind = axis_kind(words) if words else remarked_axis(text[:20_000])
+    return spectra_from(points[:, 0], points[:, 1], kind, _measure(words))
 
 
 def _outline(text: str) -> str:

@@ -4,7 +4,9 @@ Not even NumPy's constructors see the file's arguments, as they can be made to t
 pointers. Stand-ins collect the arguments, and arrays are then built from checked parts.
 """
 
+import io
 import pickle
+import pickletools
 import re
 from collections import OrderedDict
 from collections.abc import Callable
@@ -12,10 +14,23 @@ from typing import IO, Any
 
 import numpy as np
 
+from ...base import memory
 from ...base.errors import DataError
 from ..failures import decoding
 
 MOST_ITEMS = 200_000_000  # shared references can unfold into far more than the file holds
+OPCODES = {ord(opcode.code): opcode for opcode in pickletools.opcodes}
+LENGTH_BYTES = {
+    pickletools.TAKEN_FROM_ARGUMENT1: 1,
+    pickletools.TAKEN_FROM_ARGUMENT4: 4,
+    pickletools.TAKEN_FROM_ARGUMENT4U: 4,
+    pickletools.TAKEN_FROM_ARGUMENT8U: 8,
+}
+_BARE = bytes(code for code, opcode in OPCODES.items() if not opcode.arg and opcode.name != "STOP")
+# Numbers, low memos and opcodes without arguments, of which long lists consist.
+HARMLESS = re.compile(
+    rb"(?:[Kqh].|G.{8}|M..|[Jj].{4}|r..\0\0|[IF][^\n]*\n|[" + re.escape(_BARE) + rb"])*+", re.S
+)
 
 
 class _Type:
@@ -97,5 +112,31 @@ class _Unfolder:
 
 
 def unpickle(stream: IO[bytes]) -> Any:
+    data = io.BytesIO()
     with decoding():
-        return _Unfolder().plain(_Unpickler(stream, encoding="latin-1").load())
+        while piece := stream.read(2**24):
+            memory.require(data.tell(), "The pickle", "Save its arrays with numpy.save.")
+            data.write(piece)
+        _refuse_far_memos(whole := data.getvalue())
+        return _Unfolder().plain(_Unpickler(io.BytesIO(whole), encoding="latin-1").load())
+
+
+def _refuse_far_memos(data: bytes) -> None:
+    """Python makes room for every memo up to the highest number, so nine bytes can take 64 GB."""
+    at = 0
+    while (at := HARMLESS.match(data, at).end()) < len(data):  # type: ignore[union-attr]
+        opcode, at = OPCODES[data[at]], at + 1
+        if not opcode.arg:
+            return  # the only one that is not passed over is STOP
+        start, size = at, opcode.arg.n
+        if size == pickletools.UP_TO_NEWLINE:
+            for _ in range(2 if opcode.name in ("GLOBAL", "INST") else 1):
+                at = data.index(b"\n", at) + 1
+        elif size in LENGTH_BYTES:
+            at += LENGTH_BYTES[size] + int.from_bytes(data[at : at + LENGTH_BYTES[size]], "little")
+        else:
+            at += size
+        if at > len(data):
+            raise ValueError("it ends within an item")
+        if "PUT" in opcode.name and opcode.arg.reader(io.BytesIO(data[start:at])) > at + 2**16:
+            raise ValueError("it numbers more items than it holds")

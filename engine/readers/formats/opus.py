@@ -1,0 +1,49 @@
+"""Bruker OPUS. A file holds the result and also the raw spectra that it was made from."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from brukeropus.file import OPUSFile
+
+from ...base.errors import DataError, Progress
+from ...base.notes import Note
+from ...base.phrases import listed, made_unique
+from ...data.dataset import Dataset, find_name
+from ...data.options import ReadOptions
+from ..failures import decoding
+from ..spectra import MICROMETRES, RAMAN_SHIFT, UNKNOWN_AXIS, WAVENUMBER, spectra_from
+
+RAW = ("sm", "rf", "ig", "ph", "pw")  # single channels, interferograms, phases, power spectra
+AXES = {"WN": WAVENUMBER, "MI": MICROMETRES}
+
+
+def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
+    blocks = _blocks(path)
+    names = list(blocks)
+    if not names:
+        raise DataError("This OPUS file holds no spectrum.")
+    if (index := find_name(options.part, names) if options.part else 0) is None:
+        raise DataError(f"There is no block '{options.part}'. It has {listed(names)}.")
+    name = names.pop(index)
+    block = blocks[name]
+    kind = RAMAN_SHIFT if "raman" in name.lower() else AXES.get(block.params.dxu, UNKNOWN_AXIS)
+    dataset = spectra_from(block.x, np.asarray(block.y), kind, block.label)
+    return replace(dataset, notes=(Note(f"Read the OPUS block {name}."),) if names else ())
+
+
+def parts(path: Path) -> list[str]:
+    return list(_blocks(path))
+
+
+def _blocks(path: Path) -> dict[str, Any]:
+    """The result first, and a whole series before a single spectrum."""
+
+    def rank(block: Any) -> tuple[int, int]:
+        raw = next((i for i, start in enumerate(RAW) if block.key.startswith(start)), -1)
+        return raw, -block.y.ndim
+
+    with decoding():
+        blocks = sorted(OPUSFile(path).iter_all_data(), key=rank)
+    return dict(zip(made_unique(block.label for block in blocks), blocks))
