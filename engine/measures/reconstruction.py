@@ -7,6 +7,8 @@ import numpy as np
 from ..fit.result import Result
 
 ORIGINAL_UNITS = "original units"
+STRAY_PIXELS = 5e-4  # the share at each end of the brightness that may be hot or dead
+DIM = 64  # 8-bit images that stay below this are stretched like any others
 
 
 class Comparison(NamedTuple):
@@ -32,8 +34,20 @@ def units(result: Result) -> str:
 
 def storage_saved(result: Result, k: int) -> float:
     """Keeping scores, components and the mean in place of the table. Negative if that is more."""
-    n, p = result.prepared.shape
-    return 1 - (k * (n + p) + p) / (n * p)
+    return 1 - stored_bytes(result, k) / original_bytes(result)
+
+
+def original_bytes(result: Result) -> int:
+    return len(result.rows) * len(result.columns) * result.dataset.values.dtype.itemsize
+
+
+def stored_bytes(result: Result, k: int) -> int:
+    """Scores are not whole numbers: to rebuild a photograph's pixels, they need twice the bytes."""
+    (n, p), dataset = result.prepared.shape, result.dataset
+    each = dataset.values.dtype.itemsize
+    if dataset.photo_shape and dataset.values.dtype.kind != "f":
+        each *= 2
+    return (k * (n + p) + p) * each
 
 
 def ladder(count: int, rungs: int = 6) -> list[int]:
@@ -65,8 +79,12 @@ def brightness_range(result: Result) -> tuple[float, float]:
 
     def measure() -> tuple[float, float]:
         some = result.original(_some(result))
-        if result.values.dtype == np.uint8 and result.preparation.invertible and some.max() > 64:
+        if result.values.dtype == np.uint8 and result.preparation.invertible and some.max() > DIM:
             return 0, 255
+        # A few hot pixels would leave all the rest of a dim image black.
+        low, high = np.quantile(some, [STRAY_PIXELS, 1 - STRAY_PIXELS])
+        if 0 < high - low < np.ptp(some) / 2:
+            return float(low), float(high)
         return float(some.min()), float(some.max())
 
     return result.remember(("brightness",), measure)

@@ -1,0 +1,45 @@
+"""One photograph, put together again from its squares or rows."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.blocks import each_block, row_spans
+from ..base.colouring import NO_VALUE
+from ..base.errors import Progress
+from ..fit.result import Result
+from .reconstruction import brightness_range
+
+
+class Rebuilt(NamedTuple):
+    pixels: np.ndarray
+    error: float  # root mean square, in the units of the pixels
+
+
+def original(result: Result, progress: Progress) -> np.ndarray:
+    return result.remember(
+        ("photograph",), lambda: _assembled(result, result.original, progress).pixels, progress
+    )
+
+
+def rebuilt(result: Result, k: int, progress: Progress) -> Rebuilt:
+    return _assembled(result, lambda part: result.reconstruct(k, part), progress)
+
+
+def _assembled(result: Result, make: Callable[[slice], np.ndarray], progress: Progress) -> Rebuilt:
+    """As red, green and blue bytes. What is excluded is grey."""
+    dataset, (low, high) = result.dataset, brightness_range(result)
+    levels = np.full(dataset.values.shape, NO_VALUE[0], np.uint8)
+
+    def fill(part: slice) -> float:
+        values = make(part)
+        block = levels[result.rows[part]]
+        block[:, result.columns] = np.rint((values - low) * (255 / (high - low or 1))).clip(0, 255)
+        levels[result.rows[part]] = block
+        return float(np.square(values - result.original(part)).sum())
+
+    n, p = result.prepared.shape
+    squares = sum(each_block(fill, row_spans(n, p), progress, "Rebuilding"))
+    image = np.atleast_3d(dataset.as_photograph(levels))
+    return Rebuilt(np.broadcast_to(image, (*image.shape[:2], 3)), (squares / (n * p)) ** 0.5)

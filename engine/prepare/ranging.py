@@ -1,0 +1,35 @@
+"""Putting a range that was dragged or typed among the steps."""
+
+import math
+
+from .step import Step
+from .steps.spectral_range import Range
+
+
+def with_range(steps: tuple[Step, ...], new: Range) -> tuple[Step, ...]:
+    """It replaces the kept range, or the cuts that it overlaps.
+
+    Ranges go first, so that what is left out has no say in a baseline or a normalisation. Cuts go
+    before the kept range, which might otherwise leave them nothing to cut.
+    """
+    others = [step for step in steps if not (isinstance(step, Range) and _gives_way(step, new))]
+    at = 0
+    while at < len(others) and isinstance(step := others[at], Range) and step.action == "cut":
+        at += 1
+    return (*others[:at], new, *others[at:])
+
+
+def without_ranges(steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    return tuple(step for step in steps if not isinstance(step, Range))
+
+
+def ends_of(step: Range) -> list[float]:
+    start = -math.inf if step.start is None else step.start
+    return sorted((start, math.inf if step.end is None else step.end))
+
+
+def _gives_way(old: Range, new: Range) -> bool:
+    (old_low, old_high), (low, high) = ends_of(old), ends_of(new)
+    return old.action == new.action and (
+        new.action == "keep" or (old_low <= high and low <= old_high)
+    )
