@@ -43,3 +43,14 @@ def signed_pixels(values: np.ndarray, reach: float | None = None) -> np.ndarray:
 
 def brightness_pixels(values: np.ndarray, low: float, high: float) -> np.ndarray:
     return mapped(values, low, high, GREYS)
+
+
+def signed_as_grey(pixels: np.ndarray) -> np.ndarray:
+    """Blue to red as black to white, since both ends print equally dark. Other pictures stay."""
+    packing, table = [1 << 16, 1 << 8, 1], np.vstack([ramp(DIVERGING), NO_VALUE])
+    keys, own = table @ packing, pixels @ packing
+    order = np.argsort(keys)
+    levels = order.take(np.searchsorted(keys[order], own), mode="clip")
+    if (keys[levels] != own).any():
+        return pixels
+    return np.vstack([ramp(GREYS), np.array(NO_VALUE, np.uint8)]).take(levels, axis=0)

@@ -22,9 +22,3 @@ class View:
     titles: tuple[tuple[str, str], ...] = ()  # the user's own, by figure and place
     # The figures' own options that differ from their defaults, such as ("scree.log", True).
     options: tuple[tuple[str, Any], ...] = ()
-    log_scree: bool = False
-    rules_of_thumb: bool = True
-    ellipses: bool = False
-    names: bool = False
-    equal_axes: bool = False
-    robust: bool = True

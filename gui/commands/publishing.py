@@ -1,9 +1,7 @@
 """The standard set of figures, as files or inside the report."""
 
-from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument, QTransform
@@ -14,11 +12,10 @@ from engine.project.project import Analysis
 
 from ..figures.catalogue import FIGURES
 from ..figures.scene import Glance, Scene
-from ..plotting.export import PAGE_WIDE, Page, encoded, lay_out, paint_page
+from ..plotting.export import PAGE_WIDE, Page, encoded, lay_out, paint_page, paper_for
 from ..plotting.marks import Figure
 from ..plotting.theme import figure_font
 
-STANDARD = {"Scores": lambda analysis, _: FIGURES["scores"].draw(Scene.around(analysis))}
 IN_REPORT = replace(PAGE_WIDE, dpi=220)
 DOTS_AN_INCH = 96  # which is what the sizes in HTML assume
 
@@ -41,13 +38,16 @@ def standard_figures(
 
 def report_pages(figures: dict[str, Figure]) -> dict[str, Page]:
     """By caption."""
-    return {_caption(name, figure): lay_out(figure, IN_REPORT) for name, figure in figures.items()}
+    return {
+        _caption(name, figure): lay_out(figure, paper_for(figure, IN_REPORT))
+        for name, figure in figures.items()
+    }
 
 
 def _caption(name: str, figure: Figure) -> str:
     if not figure.charts:
         return figure.caption
-    return " ".join(f"{FIGURES[name].title}. {figure.description} {figure.caption}".split())
+    return FIGURES[name].legend(figure)
 
 
 def _undrawn(pages: dict[str, Page]) -> list[str]:
@@ -103,19 +103,15 @@ REPORTS = {"html": html_report, "pdf": pdf_report}
 def draw_for_batch(
     analysis: Analysis,
     folder: Path,
-    figures: str | None = None,
-    report: bool = False,
-    with_accuracy: bool = False,
-    request: Namespace | None = None,
-) -> Any:
+    figures: str | None,
+    report: bool,
+    with_accuracy: bool,
+) -> list[str]:
     """`figures` is a file format. Returns a warning for each figure that could not be drawn."""
-    if request:
-        figures, report = request.figures, request.report
-        with_accuracy = bool(request.accuracy or request.test)
     built = standard_figures(analysis, with_accuracy, quietly)
     for name, figure in built.items():
         if figures and figure.charts:
-            drawing = encoded(lay_out(figure, PAGE_WIDE), figures)
+            drawing = encoded(lay_out(figure, paper_for(figure, PAGE_WIDE)), figures)
             (folder / f"{name}.{figures}").write_bytes(drawing)
     if report:
         pages = report_pages(built)

@@ -1,21 +1,32 @@
-"""Choosing a figure's size, format, titles and colours, with a preview."""
+"""Choosing a figure's size, format, titles and look, with a preview."""
 
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QColor, QIcon, QImage, QPixmap
-from PySide6.QtWidgets import QColorDialog, QDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QTabWidget, QWidget
 
 from engine.project.project import Analysis
 
-from ..figures.titles import editable_titles
+from ..figures.look import editable_axes, title_key
 from ..panels.figure_panel import FigurePanel
-from ..plotting.export import FORMATS, PRESETS, Page, Paper, as_image, lay_out
+from ..panels.look_forms import NamesForm, StyleForm
+from ..plotting.export import FORMATS, PRESETS, Page, Paper, as_image, lay_out, paper_for
 from ..state.worker import Worker
-from ..widgets.controls import button, choice, column, described, label, number, row, silently
+from ..widgets.controls import (
+    button,
+    choice,
+    column,
+    described,
+    holding,
+    label,
+    number,
+    row,
+    silently,
+)
 
-PREVIEW = (560, 440)
+PREVIEW = (520, 400)
 
 
 def page_of(panel: FigurePanel, analysis: Analysis, paper: Paper) -> Page:
@@ -65,26 +76,33 @@ class FigureDialog(QDialog):
             layout.addRow(control.accessibleName(), control)
         own = dict(self.workspace.current.view.titles)
         self.titles = {}
-        for place, (key, usual) in editable_titles(panel.canvas.figure, panel.kind.id).items():
+        figure = panel.canvas.figure
+        axes = {f"{way} axis": axis.usual_title for way, axis in editable_axes(figure).items()}
+        for place, usual in ({"Title": ""} | axes).items():
+            key = title_key(panel.kind.id, usual)
             self.titles[place] = edit = described(
                 QLineEdit(own.get(key, "")), place, "Leave it empty to keep the usual one"
             )
             edit.setPlaceholderText(usual or "None")
             edit.textEdited.connect(partial(self._retitle, key))
             layout.addRow(place, edit)
-        self.groups = choice(
-            "Group colour", "Choose a group to change its colour", {}, self._recolour
-        )
-        layout.addRow("Colours", self.groups)
-        layout.setRowVisible(self.groups, self._fill_groups())
+        self.forms = QTabWidget()
+        described(self.forms.tabBar(), "Parts of the form", "The page, the style and the names")
+        self.forms.addTab(holding(layout), "Page")
+        self.forms.addTab(StyleForm(panel), "Style")
+        self.forms.addTab(NamesForm(panel), "Names")
         self.preview = label()
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setFixedSize(*PREVIEW)
         save = button("Save…", "Choose where to save the figure", self.accept, "primary")
         save.setDefault(True)
-        side = column(layout, None, row(None, button("Cancel", "Save nothing", self.reject), save))
-        self.setLayout(row(self.preview, side, gap=16, margins=[16]))
-        self._use_preset(next(iter(PRESETS)))
+        side = column(
+            self.forms,
+            row(None, button("Close", "Keep the changes, and save no file", self.reject), save),
+        )
+        self.setLayout(row(self.preview, side, gap=16, margins=[12]))
+        self.preset.setCurrentIndex(1 if figure.columns > 1 else 0)
+        self._use_preset(self.preset.currentData())
         panel.presented.connect(self._soon)
         self.finished.connect(self.worker.drop)
         self.finished.connect(self._redraw.stop)
@@ -99,7 +117,8 @@ class FigureDialog(QDialog):
         self._redraw.start()
 
     def _use_preset(self, name: str) -> None:
-        paper, boxes = PRESETS[name], (self.width_mm, self.height_mm, self.dpi, self.points)
+        paper = paper_for(self.panel.canvas.figure, PRESETS[name])
+        boxes = (self.width_mm, self.height_mm, self.dpi, self.points)
         with silently(*boxes):
             for box, value in zip(boxes, (paper.width, paper.height, paper.dpi, paper.points)):
                 box.setValue(int(value))
@@ -112,25 +131,9 @@ class FigureDialog(QDialog):
         )
         self._soon()
 
-    def _fill_groups(self) -> bool:
-        self.groups.clear()
-        self.groups.addItem("Change a group's…")
-        legends = [chart.legend for chart in self.panel.canvas.figure.charts if chart.legend]
-        for entry in [entry for legend in legends for entry in legend.entries if entry.group][:200]:
-            swatch = QPixmap(12, 12)
-            swatch.fill(QColor(entry.colour))
-            self.groups.addItem(QIcon(swatch), entry.text, (entry.text, entry.colour))
-        return self.groups.count() > 1
-
-    def _recolour(self, group: tuple[str, str] | None) -> None:
-        if group and (chosen := QColorDialog.getColor(QColor(group[1]), self)).isValid():
-            colours = dict(self.workspace.current.view.group_colours) | {group[0]: chosen.name()}
-            self.workspace.look("group colours", group_colours=tuple(colours.items()))
-
     def _draw(self) -> None:
         if not self.panel.drawn:
             return
-        self._fill_groups()
         paper, density = self.paper, self.devicePixelRatioF()
         dpi = int(25.4 * density * min(PREVIEW[0] / paper.width, PREVIEW[1] / paper.height))
         page = page_of(self.panel, self.workspace.current, replace(paper, dpi=dpi))

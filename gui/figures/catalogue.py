@@ -3,25 +3,29 @@
 from .accuracy import ACCURACY, CONFUSION
 from .associations import ASSOCIATIONS
 from .components import COMPONENTS
+from .composition import composition_of
 from .generated import ALONG, PROBE
 from .kind import FigureKind, Kind
+from .lesson import LESSON
 from .listings import ALL_VARIABLES, DATA
 from .outliers import OUTLIERS, WHY_ODD
+from .preparation import BEFORE_AND_AFTER, COMPARISON
 from .reconstruction import RECONSTRUCTION
 from .scores import PAIRS, SCORE_MAPS, SCORES
 from .scree import SCREE
-from .steps import LESSON
+from .space import SCORES_3D
 from .variables import BIPLOT, CIRCLE, SORTED_LOADINGS
 
 # Each tab's rows of panels.
 TABS: dict[str, list[list[Kind]]] = {
     "Overview": [[SCREE, SCORES], [COMPONENTS, RECONSTRUCTION]],
-    "Explore": [[PAIRS, SCORE_MAPS, ASSOCIATIONS], [PROBE, ALONG]],
+    "Explore": [[PAIRS, SCORES_3D, SCORE_MAPS, ASSOCIATIONS], [PROBE, ALONG]],
     "Variables": [[SORTED_LOADINGS, BIPLOT, CIRCLE], [ALL_VARIABLES]],
     "Outliers": [[OUTLIERS, WHY_ODD]],
     "Accuracy": [[ACCURACY, CONFUSION]],
     "Steps": [[LESSON]],
     "Data": [[DATA]],
+    "Preparation": [[BEFORE_AND_AFTER], [COMPARISON]],
 }
 FIGURES = {
     kind.id: kind
@@ -30,3 +34,5 @@ FIGURES = {
     for kind in row
     if isinstance(kind, FigureKind)
 }
+MULTI_PANEL = composition_of(dict(FIGURES))
+TABS["Multi-panel"], FIGURES[MULTI_PANEL.id] = [[MULTI_PANEL]], MULTI_PANEL

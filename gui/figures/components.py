@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine import Result
 from engine.base.errors import Progress
 from engine.project.project import Analysis
 
@@ -15,8 +16,8 @@ from .parts import (
     MOST_BARS,
     bars,
     curves,
-    excerpt_note,
     is_curve,
+    name_axis,
     picture,
     signed_picture,
     sorted_strongest,
@@ -51,7 +52,8 @@ def components(scene: Scene, progress: Progress) -> Figure:
         tiles = Tiles(
             images, captions, columns, rows, actions, [index >= scene.k for index in shown]
         )
-        return Figure([[Chart([tiles])]])
+        description = "The mean image and the first components: red is positive and blue negative."
+        return Figure([[Chart([tiles])]], description=description)
     indices = list(range(first, min(first + 3, result.count)))
     loadings = result.loadings(indices)
     if is_curve(result):
@@ -59,7 +61,10 @@ def components(scene: Scene, progress: Progress) -> Figure:
             (result.title(i), values, colour)
             for i, values, colour in zip(indices, loadings, GROUP_COLOURS)
         ]
-        return Figure([[curves(result, named, "Loading", peaks=True)]])
+        return Figure(
+            [[curves(result, named, "Loading", peaks=True)]],
+            description=_described(result, indices),
+        )
     if len(result.columns) > MOST_BARS:  # each component has its own strongest variables
         charts = [
             replace(
@@ -67,14 +72,21 @@ def components(scene: Scene, progress: Progress) -> Figure:
             )
             for index, values in zip(indices[:2], loadings)
         ]
-        return Figure([charts], excerpt_note(result, MOST_BARS))
+        return Figure([charts], description=_described(result, indices[:2]))
     variables, reach = np.arange(len(result.columns)), span_of(loadings, -loadings)
     charts = [
         replace(bars(result, values, variables, "Loading", reach), title=result.title(index))
         for index, values in zip(indices, loadings)
     ]
-    charts[1:] = [replace(chart, y=chart.y and replace(chart.y, ticks={})) for chart in charts[1:]]
-    return Figure([charts], aligned=True)
+    names = name_axis(result, variables, loadings.T)
+    charts = [
+        replace(chart, y=replace(names, ticks={}) if i else names) for i, chart in enumerate(charts)
+    ]
+    return Figure([charts], description=_described(result, indices), aligned=True)
+
+
+def _described(result: Result, indices: list[int]) -> str:
+    return f"The loadings (unit eigenvectors) of {', '.join(map(result.title, indices))}."
 
 
 COMPONENTS = FigureKind(

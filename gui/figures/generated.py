@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.base.errors import Progress
-from engine.measures.reconstruction import along
+from engine.base.numerals import readable
+from engine.measures import profiles
 from engine.project.project import Analysis
 
-from ..plotting.marks import Chart, Figure, Points, Tiles, span_of
+from ..plotting.marks import Chart, Figure, Labels, Points, Tiles, span_of
 from .kind import FigureKind, never
 from .options import Options, option
-from .parts import curves, is_curve, picture, profile
+from .parts import curves, is_curve, picture, profile, value_title
 from .scene import Scene
 from .scores import score_chart
 
@@ -51,37 +52,49 @@ def probe(scene: Scene, progress: Progress) -> Figure:
     at[1] = at[1] if across != up else 0
     plane = score_chart(scene, progress)
     marks = [
-        replace(mark, of="", ids=None) if isinstance(mark, Points) else mark for mark in plane.marks
+        replace(mark, of="", ids=None) if isinstance(mark, Points) else mark
+        for mark in plane.marks
+        if not isinstance(mark, Labels)
     ]
     marks.append(Points(np.array([at[0]]), np.array([at[1]]), ("paper",), size=13, outlined=True))
-    made, mean = result.generate({up: at[1], across: at[0]}), result.generate({0: 0})
+    scores = {up: at[1], across: at[0]}
     if result.dataset.image_shape:
-        shown = Chart([Tiles([picture(result, made)], ["Generated"])], weight=0.6)
+        shown = Chart(
+            [Tiles([picture(result, result.generate(scores))], ["Generated"])], weight=0.6
+        )
     elif is_curve(result):
+        mean, made = result.generate({0: 0}), result.generate(scores)
         shown = curves(result, [("Mean", mean, "faint"), ("Generated", made, "accent")])
     else:
-        shown = profile(result, [("", made, "accent")], (-4, 4))
-    caption = (
-        f"Drag the probe. It is at PC{across + 1} = {at[0]:.3g}"
-        + f", PC{up + 1} = {at[1]:.3g}" * (across != up)
+        shown = profile(
+            result, [("", profiles.of_scores(result, scores), "accent")], list(scores), (-4, 4)
+        )
+    place = ", ".join(
+        f"PC{index + 1} = {readable(scores[index])}" for index in dict.fromkeys(scene.axes)
     )
-    return Figure([[replace(plane, marks=marks, legend=None, grip="probe"), shown]], caption + ".")
+    return Figure(
+        [[replace(plane, marks=marks, legend=None, grip="probe"), shown]],
+        f"The probe is at {place}.",
+        hint="Drag it.",
+        description="The sample that the model puts at the probe.",
+    )
 
 
 def one_component(scene: Scene, progress: Progress) -> Figure:
     result, options = scene.result, scene.options(AlongOptions)
     index, deviations = options.component, options.deviations
-    low, here, high = (along(result, index, step) for step in (-3, deviations, 3))
+    spread = float(np.sqrt(result.eigenvalues[index]))
+    places = [{index: step * spread} for step in (-3, deviations, 3)]
     names = ["−3 SD", f"{deviations:+.1f} SD".replace("-", "−") if deviations else "Mean", "+3 SD"]
+    colours = ("#4a8cc7", "ink", "#d9694f")
     if result.dataset.image_shape:
-        chart = Chart([Tiles([picture(result, values) for values in (low, here, high)], names, 3)])
+        chart = Chart([Tiles([picture(result, result.generate(at)) for at in places], names, 3)])
+    elif is_curve(result):
+        made = [result.generate(at) for at in places]
+        chart = curves(result, [*zip(names, made, colours)], value_title(result), span_of(*made))
     else:
-        named = list(zip(names, (low, here, high), ("#4a8cc7", "ink", "#d9694f")))
-        chart = (
-            curves(result, named, "Value", span_of(low, high))
-            if is_curve(result)
-            else profile(result, named)
-        )
+        made = [profiles.of_scores(result, at) for at in places]
+        chart = profile(result, [*zip(names, made, colours)], [index])
     return Figure([[chart]], f"The mean sample, moved along {result.title(index)}.")
 
 

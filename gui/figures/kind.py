@@ -8,9 +8,9 @@ from engine.base.errors import Progress, quietly
 from engine.project.project import Analysis
 
 from ..plotting.marks import Figure
+from .look import dressed
 from .options import Options
 from .scene import Scene
-from .titles import retitled
 
 Content = TypeVar("Content")
 Test = Callable[[Analysis], bool]
@@ -44,6 +44,11 @@ class Kind(Generic[Content]):
 class FigureKind(Kind[Figure]):
     published: Test = always  # in the report and the batch run, where it also applies
     on_request: bool = False  # takes so long that it is published only if asked for
+    composable: bool = True  # can be a part of the multi-panel figure
 
     def draw(self, scene: Scene, progress: Progress = quietly) -> Figure:
-        return retitled(self.build(scene, progress), self.id, scene.view)
+        return dressed(self.build(scene, progress), scene, self.id)
+
+    def legend(self, figure: Figure) -> str:
+        """What stands under it in a report."""
+        return f"{figure.description or self.title + '.'} {figure.caption}".strip()

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.base.errors import DataError, Progress, quietly
 from engine.base.phrases import natural_order
+from engine.base.shortening import telling_part
 from engine.data.dataset import Numbered
 from engine.measures import variables
 from engine.output.spreadsheets import guarded
@@ -18,6 +19,7 @@ from .kind import Kind
 from .scene import Scene
 
 MOST_COPIED = 1_000_000
+HEADING_LETTERS, NEIGHBOURS = 17, 3
 Cell = tuple[str, str]  # its text, and "filled", "out" or nothing
 
 
@@ -35,6 +37,16 @@ class Listing:
     caption: str = ""
     hint: str = ""
 
+    def short_heading(self, column: int) -> str:
+        """A long name keeps what tells it from its neighbours."""
+        near = range(max(column - NEIGHBOURS, 0), min(column + NEIGHBOURS + 1, self.width))
+        heading = self.heading(column)
+        return (
+            heading
+            if "\n" in heading
+            else telling_part(heading, [*map(self.heading, near)], HEADING_LETTERS)
+        )
+
     def arranged(
         self,
         search: str,
@@ -47,7 +59,14 @@ class Listing:
             self.ids if only is None else self.ids[among(only, self.ids)],
             search.strip().casefold(),
         )
-        if wanted:
+        exact = [
+            np.array([wanted == level.casefold() for level in levels] + [False])[codes]
+            for levels, codes in self.groups
+            if wanted and wanted in map(str.casefold, levels)
+        ]
+        if exact:  # "male" must not find "female"
+            ids = ids[np.any(exact, axis=0)[ids]]
+        elif wanted:
             found = np.zeros(len(self.names), bool)
             for start in range(0, len(found), 20_000):
                 progress("Searching", start / len(found))
@@ -134,8 +153,9 @@ def data_listing(analysis: Analysis, progress: Progress) -> Listing:
             else dataset.values[:, column - first_value]
         )
 
-    key = ["Shaded cells in italics were filled in."] * bool(result.filled)
-    key += ["Grey values are not in the fit."] * (result.prepared.shape != (n, p))
+    key = ["Shaded cells in italics were filled in."] if result.filled else []
+    if len(result.rows) < n or (in_columns[:p] < 0).any():
+        key.append("Grey values are not in the fit.")
     return Listing(
         "samples",
         np.arange(n),

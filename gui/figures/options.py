@@ -24,6 +24,7 @@ class Control:
     step: float = 1
     suffix: str = ""
     slider: bool = False
+    selection: str = ""  # a switch that keeps the names of the selected "samples" or "variables"
     component: bool = False  # counted from 0, and shown as PC1, PC2, …
 
     def choices_for(self, analysis: Analysis) -> Choices:

@@ -7,10 +7,11 @@ import numpy as np
 from engine import Result
 from engine.base.colouring import brightness_pixels, signed_pixels
 from engine.data.dataset import picked
-from engine.measures.reconstruction import brightness_range, in_deviations
+from engine.measures.reconstruction import ORIGINAL_UNITS, brightness_range, units
 from engine.measures.variables import strongest
 
 from ..plotting.marks import (
+    SQUARE,
     Axis,
     Bars,
     Chart,
@@ -27,7 +28,7 @@ from ..plotting.marks import (
 MOST_BARS = 14
 LARGEST_PICTURE = 640  # pixels a side; no panel shows more
 # The first six are Okabe and Ito's, which stay apart with any kind of colour blindness.
-GROUP_COLOURS = (
+GROUP_COLOURS: tuple[str, ...] = (
     "#1b7cc2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00",
     "#8659c4", "#b3b531", "#96603f", "#6b7785",
 )  # fmt: skip
@@ -58,7 +59,7 @@ def is_curve(result: Result) -> bool:
 def positions(result: Result) -> tuple[np.ndarray, Axis]:
     dataset = result.dataset
     if dataset.axis is None:
-        count = dataset.values.shape[1]
+        count = len(result.variable_names)
         return np.arange(1, count + 1), Axis("Variable", (0.5, count + 0.5), whole=True)
     unit = dataset.axis_title
     quantity = (
@@ -69,7 +70,9 @@ def positions(result: Result) -> tuple[np.ndarray, Axis]:
         else ""
     )
     title = f"{quantity} ({unit})" if quantity else unit or "Position along the spectrum"
-    return dataset.axis, Axis(title, (float(dataset.axis[0]), float(dataset.axis[-1])))
+    first, last = float(dataset.axis[0]), float(dataset.axis[-1])
+    span = (max(first, last), min(first, last)) if dataset.axis_falls else (first, last)
+    return dataset.axis, Axis(title, span)
 
 
 def curves(
@@ -95,9 +98,23 @@ def curves(
     )
 
 
-def name_axis(result: Result, shown: np.ndarray) -> Axis:
+def value_title(result: Result) -> str:
+    return (
+        result.dataset.value_title if units(result).startswith(ORIGINAL_UNITS) else ""
+    ) or "Value"
+
+
+def positions_named(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
+    chosen = set(wanted)
+    return [index for index, name in enumerate(names) if name in chosen]
+
+
+def name_axis(result: Result, shown: np.ndarray, strengths: np.ndarray | None = None) -> Axis:
+    """With `strengths`, one for each variable, the weakest give way where room is short."""
     names = picked(result.variable_names, result.columns[shown])
-    return Axis("", (len(shown) - 0.4, -0.6), dict(enumerate(names)))
+    ranks = [] if strengths is None else strongest(strengths[shown], len(shown)).tolist()
+    span, total = (len(shown) - 0.4, -0.6), len(result.columns)
+    return Axis("", span, dict(enumerate(names)), named=True, ranks=ranks, total=total)
 
 
 def bars(
@@ -108,13 +125,12 @@ def bars(
     span: tuple[float, float] | None = None,
 ) -> Chart:
     """A named bar for each shown variable: red for positive, blue for negative, as in images."""
+    names = name_axis(result, shown, values)
     places, values, ids = np.arange(len(shown)), values[shown], result.columns[shown]
     marks: list[Mark] = [Rule(0)]
     for side, colour in ((values >= 0, "#d9694f"), (values < 0, "#4a8cc7")):
         marks.append(Bars(places[side], values[side], colour, sideways=True, ids=ids[side]))
-    return Chart(
-        marks, Axis(title, span or span_of(values, [0])), name_axis(result, shown), zoom=""
-    )
+    return Chart(marks, Axis(title, span or span_of(values, [0])), names, zoom="")
 
 
 def sorted_strongest(values: np.ndarray, most: int = MOST_BARS) -> np.ndarray:
@@ -122,15 +138,22 @@ def sorted_strongest(values: np.ndarray, most: int = MOST_BARS) -> np.ndarray:
     return shown[np.argsort(-values[shown], kind="stable")]
 
 
+def strongest_on(result: Result, components: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+    """The variables that weigh most in these components, in the data's order, and all weights."""
+    weights = result.loadings(list(components)).T
+    return np.sort(strongest(weights, MOST_BARS)), weights
+
+
 def profile(
     result: Result,
     named: Sequence[tuple[str, np.ndarray, str]],
+    components: Sequence[int],
     span: tuple[float, float] | None = None,
 ) -> Chart:
-    """Samples of a table side by side, with every variable on one axis of standard deviations."""
-    shown = np.sort(strongest(result.model.components[:2].T, MOST_BARS))
+    """Samples of a table side by side, in standard deviations of the components' main variables."""
+    shown, weights = strongest_on(result, components)
     places, thickness = np.arange(len(shown)), 0.76 / len(named)
-    scaled = [in_deviations(result, values)[shown] for _, values, _ in named]
+    scaled = [values[shown] for _, values, _ in named]
     marks: list[Mark] = [Rule(0)]
     for index, (values, (_, _, colour)) in enumerate(zip(scaled, named)):
         offset = (index - (len(named) - 1) / 2) * thickness
@@ -144,12 +167,12 @@ def profile(
                 ids=result.columns[shown],
             )
         )
-    entries = [Entry(name, colour, 1) for name, _, colour in named if name]
+    entries = [Entry(name, colour, SQUARE) for name, _, colour in named if name]
     reach = max(np.ceil(np.abs(scaled).max() * 1.05), 2)
     return Chart(
         marks,
-        Axis("Standard deviations from the mean", span or (-reach, reach)),
-        name_axis(result, shown),
+        Axis("SD from the mean", span or (-reach, reach)),
+        name_axis(result, shown, weights),
         legend=Legend(entries, above=True) if entries else None,
         zoom="",
     )
@@ -164,7 +187,10 @@ def heatmap(
     pixels: np.ndarray, texts: list[list[str]], across: list[str], down: list[str]
 ) -> Chart:
     rows, columns, _ = pixels.shape
-    x = Axis("", (-0.5, columns - 0.5), dict(enumerate(across)))
+    x = Axis("", (-0.5, columns - 0.5), dict(enumerate(across)), named=True)
     return Chart(
-        [Heatmap(pixels, texts)], x, Axis("", (rows - 0.5, -0.5), dict(enumerate(down))), zoom=""
+        [Heatmap(pixels, texts)],
+        x,
+        Axis("", (rows - 0.5, -0.5), dict(enumerate(down)), named=True),
+        zoom="",
     )

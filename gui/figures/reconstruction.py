@@ -6,11 +6,13 @@ import numpy as np
 
 from engine import Result
 from engine.base.errors import Progress
+from engine.base.numerals import readable
+from engine.measures import profiles
 from engine.measures import reconstruction as measures
 
 from ..plotting.marks import Chart, Figure, Tiles, span_of
 from .kind import FigureKind
-from .parts import MOST_BARS, curves, is_curve, picture, profile, signed_picture
+from .parts import MOST_BARS, curves, is_curve, picture, profile, signed_picture, value_title
 from .scene import Scene
 
 
@@ -23,11 +25,17 @@ def reconstruction(scene: Scene, progress: Progress) -> Figure:
     original, rebuilt, residual, error = measures.compare(result, k, position)
     saved = measures.storage_saved(scene.result, k)
     units = measures.units(result)
-    caption = (
-        f"{sample_title(result, position)} · RMS error {error:.3g} · "
-        f"{result.cumulative[k - 1]:.1%} of variance kept · "
-        + (f"{saved:.0%} storage saved" if saved > 0 else "no storage saved")
-        + f" · in {units}" * (units != measures.ORIGINAL_UNITS)
+    facts = [
+        sample_title(result, position),
+        f"RMS error {readable(error)}",
+        f"{result.cumulative[k - 1]:.1%} of variance kept",
+        f"{saved:.0%} storage saved" if saved > 0 else "no storage saved",
+    ]
+    if units != measures.ORIGINAL_UNITS:
+        facts.append(f"in {units}")
+    caption, description = (
+        " · ".join(facts),
+        f"One sample, and what the first {k} components make of it.",
     )
     if result.dataset.image_shape:
         low, high = measures.brightness_range(scene.result)
@@ -45,23 +53,35 @@ def reconstruction(scene: Scene, progress: Progress) -> Figure:
         ladder = Tiles(
             strip, [f"k = {n}" for n in counts], len(counts), actions=[("k", n) for n in counts]
         )
-        return Figure([[Chart([main])], [Chart([ladder])]], caption, (2, 1))
-    named = [("Original", original, "faint"), (f"Rebuilt from {k}", rebuilt, "accent")]
+        return Figure(
+            [[Chart([main])], [Chart([ladder])]], caption, (2, 1), description=description
+        )
     if is_curve(result):
         upper = curves(
-            result, [("Original", original, "ink"), named[1]], "Value", span_of(original)
+            result,
+            [("Original", original, "ink"), (f"Rebuilt from {k}", rebuilt, "accent")],
+            value_title(result),
+            span_of(original),
         )
         lower = curves(result, [("", residual, "warm")], "Residual")
         upper = replace(upper, x=upper.x and replace(upper.x, title="", ticks={}), zoom="")
-        return Figure([[upper], [replace(lower, zoom="")]], caption, (1.15, 1), aligned=True)
-    chart = profile(result, named)
+        return Figure(
+            [[upper], [replace(lower, zoom="")]],
+            caption,
+            (1.15, 1),
+            description=description,
+            aligned=True,
+        )
+    sample, fitted = profiles.of_sample(result, position, k)
+    named = [("Original", sample, "faint"), (f"Rebuilt from {k}", fitted, "accent")]
+    chart = profile(result, named, range(min(k, 2)))
     if len(result.columns) <= MOST_BARS and chart.y:
         pairs: dict[float, str] = {
-            i: f"{a:.4g} → {b:.4g}"
+            i: f"{readable(a, 4)} → {readable(b, 4)}"
             for i, (a, b) in enumerate(zip(original, np.where(residual, rebuilt, original)))
         }
-        chart = replace(chart, right=replace(chart.y, ticks=pairs))
-    return Figure([[chart]], caption)
+        chart = replace(chart, right=replace(chart.y, ticks=pairs, named=False))
+    return Figure([[chart]], caption, description=description)
 
 
 def sample_title(result: Result, position: int) -> str:
@@ -69,7 +89,8 @@ def sample_title(result: Result, position: int) -> str:
     name, classes = dataset.sample_names[row], dataset.annotation(dataset.label)
     group = classes.spelled([row])[0] if classes else ""
     title = f"Sample {name}" if name.isdigit() else name[:60]
-    return "New: " * (not result.fitted) + title + (f" ({group[:30]})" if group else "")
+    title = f"{title} ({group[:30]})" if group else title
+    return title if result.fitted else f"New: {title}"
 
 
 RECONSTRUCTION = FigureKind(

@@ -25,7 +25,9 @@ class Glance:
     ruled: bool = False  # the rules of thumb have been worked out, so they cost nothing
     page: int = 0  # the first row of a gallery, or the step of the lesson
     grid: tuple[int, int] = (6, 3)  # the columns and rows of images that there is room for
-    held: float = 0  # the angle or the place at which the lesson's picture is held
+    angle: float = 0  # of the lesson's line, in degrees
+    turned: float = 0  # the share of the way by which its cloud has turned into the scores
+    camera: tuple[float, float] = (30, 20)  # the turn and the tilt of its box
     search: str = ""
     sorting: tuple[int, bool] = (-1, False)  # the column, and whether it descends
     only: bytes | None = None  # a mask of the rows to list

@@ -1,22 +1,70 @@
 """How the variables relate to the plotted components."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from engine.base.errors import Progress
-from engine.measures import variables
-from engine.measures.steps import direction
+from engine.base.numerals import readable
+from engine.measures import biplots, variables
+from engine.measures.lesson import direction
 from engine.project.project import Analysis
 
-from ..plotting.marks import Arrows, Axis, Chart, Figure, Labels, Line, Mark, Points, Rule, span_of
+from ..plotting.marks import (
+    Arrows,
+    Axis,
+    Chart,
+    Excerpt,
+    Figure,
+    Labels,
+    Line,
+    Mark,
+    Points,
+    Rule,
+    span_of,
+)
 from .kind import FigureKind
 from .options import Options, option
-from .parts import bars, excerpt_note, sorted_strongest
+from .parts import bars, positions_named, sorted_strongest
+from .samples import SampleOptions
 from .scene import Scene
-from .scores import score_chart
+from .scores import score_figure
 
-MOST_ARROWS = 15
+ALL_ARROWS_UP_TO, USUAL_ARROWS, ARROWS_ALONG_A_CURVE, MOST_ARROWS = 25, 15, 8, 60
+SCALINGS = {
+    "samples": "Distances between samples",
+    "variables": "Correlations between variables",
+    "symmetric": "Half of each",
+}
+ARROW_MEANINGS = {
+    "samples": "Arrows are loadings",
+    "variables": "Scores are divided by their standard deviation (SD); arrows are loadings × SD",
+    "symmetric": "Scores are divided by √SD, the root of their spread; arrows are loadings × √SD",
+}
+
+
+@dataclass(frozen=True)
+class ArrowOptions(Options):
+    """Shared by the biplot and the correlation circle."""
+
+    id = "arrows"
+    count: int | None = option(
+        None,
+        "Arrows shown",
+        choices={None: "Usual number"} | {n: f"The {n} strongest" for n in (3, 5, 10, 15, 25, 40)},
+    )
+    chosen: tuple[str, ...] = option(
+        (), "Arrows only for the selected variables", selection="variables"
+    )
+
+
+@dataclass(frozen=True)
+class BiplotOptions(Options):
+    id = "biplot"
+    scaling: Literal["samples", "variables", "symmetric"] = option(
+        "samples", "Scaled to show", choices=SCALINGS
+    )
 
 
 @dataclass(frozen=True)
@@ -30,74 +78,94 @@ def sorted_loadings(scene: Scene, progress: Progress) -> Figure:
     values = result.loadings([index])[0]
     shown = sorted_strongest(values)
     chart = bars(result, values, shown, f"Loading on {result.title(index)}")
-    return Figure([[chart]], excerpt_note(result, len(shown)))
+    description = f"The loadings of {result.title(index)}: the entries of its unit eigenvector."
+    return Figure([[chart]], description=description)
 
 
-def _arrows(scene: Scene, tips: np.ndarray, colour: str) -> tuple[list[Mark], int]:
-    """For the strongest variables and the wanted ones."""
-    result = scene.result
-    most = 8 if result.dataset.kind in ("images", "spectra") else MOST_ARROWS
-    shown = variables.strongest(tips, most)
-    extra = np.flatnonzero(np.isin(result.columns, scene.glance.variables))[:MOST_ARROWS]
-    chosen = np.concatenate([extra, shown[~np.isin(shown, extra)]])
-    (x, y), ids = tips[chosen].T, result.columns[chosen]
+def _with_arrows(scene: Scene, tips: np.ndarray) -> tuple[np.ndarray, str]:
+    """The strongest variables or the user's own, and the selected ones; and a note that says so."""
+    result, options = scene.result, scene.options(ArrowOptions)
+    most = options.count or (USUAL_ARROWS if len(tips) > ALL_ARROWS_UP_TO else len(tips))
+    if not options.count and result.dataset.kind in ("images", "spectra") and most < len(tips):
+        most = ARROWS_ALONG_A_CURVE
+    own = positions_named(result.variable_names, options.chosen) if options.chosen else []
+    shown, which = np.flatnonzero(np.isin(result.columns, own))[:MOST_ARROWS], "chosen"
+    if not len(shown):
+        shown, which = variables.strongest(tips, most), "strongest"
+    note = f"{len(shown)} {which} of {len(tips):,} variables" if len(shown) < len(tips) else ""
+    selected = np.setdiff1d(np.flatnonzero(np.isin(result.columns, scene.glance.variables)), shown)
+    if len(selected):
+        note += f", and {len(selected)} selected"
+    return np.concatenate([selected, shown]), note
+
+
+def _arrows(scene: Scene, tips: np.ndarray, shown: np.ndarray, colour: str) -> list[Mark]:
+    (x, y), ids, names = tips[shown].T, scene.result.columns[shown], scene.result.variable_names
     return [
         Arrows(x, y, colour),
         Points(x, y, (colour,), size=0, of="variables", ids=ids),
-        Labels(x, y, result.variable_names, colour, ids),
-    ], len(shown)
+        Labels(x, y, names, colour, ids, "variables", True, Excerpt(len(ids), len(ids), "")),
+    ]
 
 
 def biplot(scene: Scene, progress: Progress) -> Figure:
-    result, axes = scene.result, list(scene.axes)
-    chart = score_chart(scene, progress)
+    result, scaling = scene.result, scene.options(BiplotOptions).scaling
+    spreads = biplots.spreads(result, scene.axes, scaling)
+    samples = score_figure(scene, progress, units=(spreads[0], spreads[1]))
+    chart = samples.charts[0]
     assert chart.x and chart.y
-    loadings = variables.eigenvectors(result, axes)
-    stretch = (
-        0.8 * min(max(map(abs, axis.span)) for axis in (chart.x, chart.y)) / np.abs(loadings).max()
-    )
-    stretch = float(f"{stretch:.2g}")
-    tips = loadings * stretch
-    marks, shown = _arrows(scene, tips, "ink")
+    tips = variables.eigenvectors(result, list(scene.axes)) * spreads
+    shown, note = _with_arrows(scene, tips)
+    stretch = biplots.stretch(tips, [chart.x.span, chart.y.span])
+    tips = tips * stretch
     x, y = (
-        replace(axis, span=span_of(axis.span, 1.1 * own, margin=0.01))
-        for axis, own in zip((chart.x, chart.y), tips.T)
+        replace(axis, span=span_of(axis.span, 1.2 * own, margin=0.01))
+        for axis, own in zip((chart.x, chart.y), tips[shown].T)
     )
-    caption = f"{excerpt_note(result, shown)}Arrows are loadings × {stretch:g}."
-    return Figure([[replace(chart, marks=[*chart.marks, *marks], x=x, y=y, equal=True)]], caption)
+    # Paler points let the arrows and their names stand out.
+    marks = [
+        replace(m, opacity=0.7) if isinstance(m, Points) and m.of == "samples" else m
+        for m in chart.marks
+    ]
+    marks += _arrows(scene, tips, shown, "ink")
+    return Figure(
+        [[replace(chart, marks=marks, x=x, y=y, equal=True, note=note)]],
+        f"{ARROW_MEANINGS[scaling]} × {readable(stretch)}. {samples.caption}".strip(),
+        description=f"Biplot. {samples.description}",
+    )
 
 
 def correlation_circle(scene: Scene, progress: Progress) -> Figure:
     result, axes = scene.result, list(scene.axes)
     tips = variables.correlations(result, axes)
-    arrows, shown = _arrows(scene, tips, "accent")
-    circle = direction(np.linspace(0, 360, 121))
+    (shown, note), circle = _with_arrows(scene, tips), direction(np.linspace(0, 360, 121))
     marks: list[Mark] = [
         Rule(0, colour="line"),
         Rule(0, upright=False, colour="line"),
         Line(circle[0], circle[1], "faint", 1),
     ]
-    if shown < len(tips):
-        marks.append(
-            Points(
-                tips[:, 0].copy(),
-                tips[:, 1].copy(),
-                ("faint",),
-                size=3,
-                of="variables",
-                ids=result.columns,
-            )
-        )
-    marks += arrows
-    caption = excerpt_note(result, shown)
+    if len(shown) < len(tips):
+        x, y = tips.T.copy()
+        marks.append(Points(x, y, ("faint",), size=3, of="variables", ids=result.columns))
+    marks += _arrows(scene, tips, shown, "accent")
     if extras := variables.supplementary(result, axes):
         x, y = np.array(list(extras.values())).T
-        marks += [Arrows(x, y, "warm", dashed=True), Labels(x, y, list(extras), "warm")]
-        caption += "Dashed: supplementary, not in the fit."
+        marks += [
+            Arrows(x, y, "warm", dashed=True),
+            Labels(x, y, list(extras), "warm", of_arrows=True),
+        ]
+    # The axes may run on, as the names need the room; a correlation does not.
+    ticks = {tick: readable(tick) for tick in (-1, -0.5, 0, 0.5, 1)}
     x_axis, y_axis = (
-        Axis(f"Correlation with {result.title(index)}", (-1.2, 1.2)) for index in axes
+        Axis(f"Correlation with {result.title(i)}", (-1.15, 1.15), ticks) for i in axes
     )
-    return Figure([[Chart(marks, x_axis, y_axis, equal=True, zoom="")]], caption)
+    return Figure(
+        [[Chart(marks, x_axis, y_axis, equal=True, note=note)]],
+        "Dashed: supplementary, not in the fit." if extras else "",
+        description=f"The correlation of each variable with {result.title(axes[0])} and "
+        f"{result.title(axes[1])}. The nearer an arrow comes to the circle, the better these two "
+        "describe it.",
+    )
 
 
 def _has_a_plane(analysis: Analysis) -> bool:
@@ -114,7 +182,7 @@ SORTED_LOADINGS = FigureKind(
     "The variables that make up one component: the entries of its unit eigenvector.",
     sorted_loadings,
     options=(LoadingOptions,),
-    width=0.98,
+    width=0.85,
     height=1.65,
     published=_not_pixels,
 )
@@ -124,6 +192,7 @@ BIPLOT = FigureKind(
     "Samples and variables together. A sample far along an arrow is high in that variable.",
     biplot,
     _has_a_plane,
+    (BiplotOptions, ArrowOptions, SampleOptions),
     width=1.3,
     published=_not_pixels,
 )
@@ -133,6 +202,7 @@ CIRCLE = FigureKind(
     "How each variable correlates with the two components. Near the circle, they describe it well.",
     correlation_circle,
     _has_a_plane,
-    width=0.95,
+    (ArrowOptions,),
+    width=1.05,
     published=_not_pixels,
 )

@@ -4,6 +4,7 @@ from ..figures.kind import Kind
 from ..state.workspace import Workspace
 from .accuracy import ConfusionPanel
 from .components import ComponentsPanel
+from .composition import CompositionPanel
 from .figure_panel import FigurePanel
 from .outliers import OutliersPanel
 from .panel import Panel
@@ -24,6 +25,7 @@ SPECIAL: dict[str, type[FigurePanel | DataPanel | VariablesPanel]] = {
     "outliers": OutliersPanel,
     "confusion": ConfusionPanel,
     "steps": StepsPanel,
+    "multi_panel": CompositionPanel,
     "data": DataPanel,
     "all_variables": VariablesPanel,
 }

@@ -1,20 +1,33 @@
 """A panel that shows a figure, and passes what is done in it to the workspace."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QMenu
 
-from ..figures.kind import Kind
-from ..figures.options import Control, Options
+from ..figures.composition import CompositionOptions
+from ..figures.kind import FigureKind, Kind
+from ..figures.look import Framing, plane_of
+from ..figures.options import Options
 from ..figures.scene import Scene
+from ..figures.scree import kept_at
+from ..figures.space import SpaceOptions, spun
 from ..plotting.canvas import Canvas
-from ..plotting.marks import Figure
+from ..plotting.marks import Chart, Figure
 from ..state.workspace import Workspace
 from ..widgets.controls import tool
 from .hint import show_hint
-from .option_controls import Widget, add_entry, empty, show_value, widget_for
+from .option_controls import (
+    Widget,
+    add_entry,
+    add_selection_switch,
+    add_switch,
+    empty,
+    show_value,
+    widget_for,
+)
 from .panel import Panel, select
 
 
@@ -31,7 +44,7 @@ class FigurePanel(Panel):
             for name, control in options.controls().items()
         ]
         self._widgets: dict[tuple[type[Options], str], Widget] = {
-            (options, name): widget_for(control, partial(self._set, options, name, control))
+            (options, name): widget_for(control, partial(self.set_option, options, name))
             for options, name, control in self._controls
             if control.prominent
         }
@@ -39,7 +52,7 @@ class FigurePanel(Panel):
         self.add_controls()
         self.menu = QMenu(self, toolTipsVisible=True)
         self.menu.aboutToShow.connect(self._refill_menu)
-        if len(self._widgets) < len(self._controls):
+        if len(self._widgets) < len(self._controls):  # the others have their menu on a right click
             opener = tool(
                 "options",
                 f"{self.title} options",
@@ -66,6 +79,9 @@ class FigurePanel(Panel):
         self.canvas.clicked.connect(self._clicked)
         self.canvas.gripped.connect(self._gripped)
         self.canvas.hovered.connect(self._hovered)
+        self.canvas.spun.connect(self.spin)
+        self.canvas.label_moved.connect(self._move_label)
+        self.canvas.asked_for_menu.connect(self.menu.popup)
         workspace.changed.connect(self._take_tool)
         self._take_tool()
 
@@ -79,19 +95,52 @@ class FigurePanel(Panel):
 
     def fill_menu(self, scene: Scene) -> None:
         for options, name, control in self._controls:
-            if not control.prominent:
-                value = getattr(scene.options(options), name)
-                add_entry(
-                    self.menu, control, value, scene, partial(self._set, options, name, control)
-                )
+            value, changed = (
+                getattr(scene.options(options), name),
+                partial(self.set_option, options, name),
+            )
+            if control.selection:
+                add_selection_switch(self.menu, control, value, self.workspace, changed)
+            elif not control.prominent:
+                add_entry(self.menu, control, value, scene, changed)
 
     def _refill_menu(self) -> None:
         empty(self.menu)
-        self.fill_menu(Scene.around(self.workspace.current))
+        scene, own = Scene.around(self.workspace.current), self.kind.id
+        self.fill_menu(scene)
+        self.menu.addSeparator()
+        if scene.options(Framing, own).labels:
+            self.menu.addAction(
+                "Put the labels back", partial(self.set_option, Framing, "labels", (), own)
+            )
+        self.menu.addAction("Style, names and export…", lambda: self.exporting.emit(self))
+        if isinstance(self.kind, FigureKind) and self.kind.composable:
+            parts = scene.options(CompositionOptions).figures
+            toggled = [name for name in parts if name != own] if own in parts else [*parts, own]
+            add_switch(
+                self.menu, "In the multi-panel figure", own in parts, partial(self.compose, toggled)
+            )
 
-    def _set(self, options: type[Options], name: str, control: Control, value: Any) -> None:
-        in_steps = bool(control.limits or control.component)
-        self.choose(control.title.lower(), options, in_steps, **{name: value})
+    def set_option(self, options: type[Options], name: str, value: Any, owner: str = "") -> None:
+        control = options.controls().get(name)
+        in_steps = name == "limits" or bool(control and (control.limits or control.component))
+        stored = options.changed(self.workspace.current.view.options, owner, **{name: value})
+        self.workspace.look(control.title.lower() if control else name, in_steps, options=stored)
+
+    def compose(self, figures: Sequence[str]) -> None:
+        self.choose("multi-panel figure", CompositionOptions, figures=tuple(figures))
+
+    def spin(self, across: float, down: float) -> None:
+        box = Scene.around(self.workspace.current).options(SpaceOptions)
+        self.choose("turning", SpaceOptions, True, **spun(box.turn, box.tilt, across, down))
+
+    def _move_label(self, chart: Chart, text: str, across: float, up: float) -> None:
+        labels, key = (
+            Scene.around(self.workspace.current).options(Framing, chart.owner).labels,
+            (plane_of(chart), text),
+        )
+        others = [label for label in labels if label[:2] != key]
+        self.set_option(Framing, "labels", (*others, (*key, across, up)), chart.owner)
 
     def present(self, figure: Figure) -> None:
         self.canvas.show_selection(self.workspace.selection, redraw=False)
@@ -120,8 +169,10 @@ class FigurePanel(Panel):
             )
 
     def gripped(self, grip: str, x: float, y: float) -> None:
-        if grip in ("cut", "log cut"):
-            self.workspace.keep(round(x - 0.25 if grip == "cut" else 10 ** min(x, 9)))
+        if grip == "cut":
+            self.workspace.keep(kept_at(Scene.around(self.workspace.current), x))
+        elif grip == "log cut":
+            self.workspace.keep(round(10 ** min(x, 9)))
 
     @property
     def up_to_date(self) -> bool:

@@ -7,6 +7,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
+from engine.base.errors import DataError
+
 from ..figures.listings import Listing
 from ..plotting.marks import among
 from ..plotting.theme import colour
@@ -58,15 +60,16 @@ class ListingModel(QAbstractTableModel):
             return self._alignment(self.listing, 0, section)
         if role == Role.ToolTipRole:
             return as_tooltip(self.listing.heading(section))
-        return self.listing.heading(section)[:80] if role == Role.DisplayRole else None
+        return self.listing.short_heading(section) if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         answer = self._answers.get(role)
-        return (
-            answer(self.listing, int(self.listing.ids[index.row()]), index.column())
-            if answer and self.listing
-            else None
-        )
+        if not answer or not self.listing:
+            return None
+        try:
+            return answer(self.listing, int(self.listing.ids[index.row()]), index.column())
+        except DataError:  # the values are on a disk that has gone
+            return None
 
     @staticmethod
     def _alignment(listing: Listing, item: int, column: int) -> Any:
@@ -114,7 +117,7 @@ class LinkedTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(24)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
-        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)

@@ -7,9 +7,11 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QMenu, QSlider, QSpinBox, QWidgetAction
 
+from engine.data.dataset import picked
 from engine.project.project import Analysis
 
 from ..figures.options import Control
+from ..state.workspace import Workspace
 from ..widgets.controls import (
     choice,
     described,
@@ -24,6 +26,7 @@ from ..widgets.controls import (
 )
 
 Changed = Callable[[Any], object]
+MOST_NAMES_KEPT = 1000
 Widget = QCheckBox | QComboBox | QSlider | QSpinBox
 
 
@@ -62,7 +65,7 @@ def show_value(widget: Widget, control: Control, value: Any, analysis: Analysis)
             widget.setMaximum(analysis.result.count)
             widget.setValue(value + 1)
         else:
-            widget.setValue(value)
+            widget.setValue(round(value))
 
 
 def add_switch(menu: QMenu, text: str, on: bool, action: Callable[[], object]) -> None:
@@ -88,6 +91,17 @@ def add_entry(
     else:
         add_switch(menu, control.title, value, partial(changed, not value))
         menu.actions()[-1].setToolTip(control.tip)
+
+
+def add_selection_switch(
+    menu: QMenu, control: Control, value: tuple[str, ...], workspace: Workspace, changed: Changed
+) -> None:
+    """Switching it on keeps the names of what is selected now."""
+    result, selected = workspace.current.result, workspace.selection[control.selection].nonzero()[0]
+    names = result.dataset.sample_names if control.selection == "samples" else result.variable_names
+    kept = () if value else tuple(picked(names, selected[:MOST_NAMES_KEPT]))
+    add_switch(menu, control.title, bool(value), partial(changed, kept))
+    menu.actions()[-1].setEnabled(bool(value or kept))
 
 
 def empty(menu: QMenu) -> None:

@@ -8,8 +8,9 @@ from .figure_panel import FigurePanel
 class ReconstructionPanel(FigurePanel):
     def add_controls(self) -> None:
         self.sample = number(
-            "Sample to rebuild", "The sample's place in the file", 1, 1, self._step, "Sample "
+            "Sample to rebuild", "The sample's place in the file", 1, 1, self._step, "No. "
         )
+        self.sample.setFixedWidth(100)
         self.add_tools(self.sample)
 
     def sync(self, scene: Scene) -> None:

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QMenu
 
 from engine.data.dataset import find_name
 
+from ..figures.samples import colouring
 from ..figures.scene import Scene
-from ..figures.scores import colouring
 from ..widgets.controls import (
     name_picker,
     number,

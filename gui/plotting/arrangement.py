@@ -1,21 +1,24 @@
 """Sharing out a figure's area among its charts."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QMarginsF, QRectF, QSizeF
 
-from .marks import Chart, Figure
+from .frame import LINE_HEIGHT
+from .marks import Figure
 from .plot import Plot
 from .theme import Theme
 
 GUTTER = 8
 
 
-def arrange(
-    rows: list[list[tuple[Chart, Plot]]], figure: Figure, area: QRectF, theme: Theme
-) -> None:
-    if not rows:
+def arrange(figure: Figure, plots: Iterator[Plot], area: QRectF, theme: Theme) -> None:
+    """Takes one of the plots for each of the figure's charts, in their order."""
+    if figure.parts:
+        _arrange_parts(figure, plots, area, theme)
         return
+    rows = [[(chart, next(plots)) for chart in row] for row in figure.rows]
     heights = figure.heights or [1] * len(rows)
     margins: dict[Plot, QMarginsF] = {}
     for row, share in zip(rows, heights):
@@ -45,3 +48,21 @@ def arrange(
         places = shares(area.left(), area.width(), [chart.weight for chart, _ in row], broad)
         for (_, plot), (left, width) in zip(row, places):
             plot.place(QRectF(left, top, width, height), margins[plot])
+
+
+def _arrange_parts(figure: Figure, plots: Iterator[Plot], area: QRectF, theme: Theme) -> None:
+    """In a grid, whose last row is filled by those that are left."""
+    count, columns = len(figure.parts), figure.columns
+    height = (area.height() + GUTTER) / math.ceil(count / columns)
+    for index, part in enumerate(figure.parts):
+        row, column = divmod(index, columns)
+        width = (area.width() + 2 * GUTTER) / min(columns, count - row * columns)
+        cell = QRectF(
+            area.left() + column * width,
+            area.top() + row * height,
+            width - 2 * GUTTER,
+            height - GUTTER,
+        )
+        heading = QRectF(cell.topLeft(), QSizeF(cell.width(), LINE_HEIGHT + 2))
+        arrange(Figure([[part.heading]]), plots, heading, theme)
+        arrange(part, plots, cell.adjusted(0, heading.height(), 0, 0), theme)

@@ -6,10 +6,19 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QPolygonF, QResizeEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPen,
+    QPolygonF,
+    QResizeEvent,
+    QTransform,
+)
 
 from .arrangement import arrange
-from .frame import Frame
+from .frame import Frame, PlacedLabel
 from .marks import Bars, Figure, Points
 from .plot import Plot
 from .points import enclosed, nearest_point
@@ -24,6 +33,8 @@ PANNING_KEYS = {
     Key.Key_Down: (0, -1),
 }
 ZOOMING_KEYS = {Key.Key_Plus: 0.8, Key.Key_Equal: 0.8, Key.Key_Minus: 1.25}
+# A figure that has less room than this is drawn smaller, within reason, and not cut down.
+COMFORTABLE, SMALLEST_SCALE = (400, 240), 0.8
 
 pg.setConfigOption("mouseRateLimit", 0)  # otherwise the last move of a drag may be dropped
 
@@ -38,6 +49,11 @@ class Canvas(pg.GraphicsView):
     picked = Signal(str, object, str)  # "samples" or "variables", their ids, the mode
     clicked = Signal(str, object)  # a hotspot or a point: its kind and its value
     gripped = Signal(str, float, float)  # the chart's grip, and where it is held
+    spun = Signal(float, float)  # a chart in three dimensions is dragged by so many pixels
+    label_moved = Signal(
+        object, str, float, float
+    )  # the chart, the text, and how far from its mark
+    asked_for_menu = Signal(QPoint)
     hovered = Signal(str, int, QPoint)  # the kind is empty over nothing
 
     def __init__(self) -> None:
@@ -47,9 +63,11 @@ class Canvas(pg.GraphicsView):
         self.tool = "pan"
         self._selection: Mapping[str, np.ndarray] = {}
         self._held: Plot | None = None
+        self._label: PlacedLabel | None = None  # the one that is being dragged
         self._gesture = ""
         self._trail: list[QPointF] = []
         self.setMinimumSize(60, 60)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
 
     @property
@@ -63,11 +81,25 @@ class Canvas(pg.GraphicsView):
             self.plots.append(Plot())
             self.scene().addItem(self.plots[-1])
         plots = iter(self.plots)
-        rows = [[(chart, next(plots)) for chart in row] for row in figure.rows]
+        arrange(figure, plots, area or self._fit_scene(), theme)
         for spare in plots:
             spare.retire()
-        arrange(rows, figure, area or QRectF(self.rect()), theme)
         self.show_selection(self._selection, redraw=False)
+
+    def _fit_scene(self) -> QRectF:
+        room = min(self.width() / COMFORTABLE[0], self.height() / COMFORTABLE[1])
+        if self.figure.parts:
+            room /= self.figure.columns
+        scale = max(min(self.figure.magnified, room), SMALLEST_SCALE)
+        self.setTransform(QTransform.fromScale(scale, scale))
+        self.setSceneRect(area := QRectF(0, 0, self.width() / scale, self.height() / scale))
+        return area
+
+    def updateMatrix(self, propagate: bool = True) -> None:
+        """Left to `_fit_scene`: pyqtgraph would undo the scale."""
+
+    def _place_of(self, event: Any) -> QPointF:
+        return self.viewportTransform().inverted()[0].map(event.position())
 
     def show_selection(self, selection: Mapping[str, np.ndarray], redraw: bool = True) -> None:
         self._selection = selection
@@ -85,13 +117,19 @@ class Canvas(pg.GraphicsView):
         return next((plot for plot in self.shown if plot.geometry().contains(place)), None)
 
     @staticmethod
-    def _thing_at(plot: Plot, place: QPointF) -> tuple[str, Any] | None:
+    def _label_at(plot: Plot, place: QPointF) -> PlacedLabel | None:
+        labels = plot.painted.labels if plot.painted else []
+        return next((label for label in labels if label.box.contains(place - plot.pos())), None)
+
+    def _thing_at(self, plot: Plot, place: QPointF) -> tuple[str, Any] | None:
         if plot.chart.action:
             return plot.chart.action
         at, frame = place - plot.pos(), plot.frame()
         for box, action in plot.painted.hotspots if plot.painted else ():
             if box.contains(at):
                 return action
+        if (label := self._label_at(plot, place)) and label.thing:
+            return label.thing
         for mark in reversed(plot.chart.marks if frame.inner.contains(at) else ()):
             if (
                 isinstance(mark, Points)
@@ -102,26 +140,34 @@ class Canvas(pg.GraphicsView):
         return None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        place = event.position()
+        place = self._place_of(event)
         self._held, self._trail, self._gesture = self._plot_at(place), [place], "pan"
         self.hovered.emit("", 0, QPoint())
         if self._held and event.button() == Qt.MouseButton.LeftButton:
-            if self._held.chart.grip:
+            selects = self.tool != "pan" or mode_of(event.modifiers()) != "replace"
+            grip, self._label = self._held.chart.grip, self._label_at(self._held, place)
+            if self._label and not selects:
+                self._gesture = "label"
+            elif grip and not (grip == "spin" and selects):
                 self._gesture = "grip"
-            elif self.tool != "pan" or mode_of(event.modifiers()) != "replace":
+            elif selects:
                 self._gesture = "rectangle" if self.tool == "rectangle" else "lasso"
+        elif event.button() == Qt.MouseButton.RightButton:  # it opens the menu
+            self._held, self._gesture = None, ""
         if self._gesture == "pan":
             super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        place = event.position()
+        place = self._place_of(event)
         if not event.buttons():
             self._hover(place, event.globalPosition().toPoint())
         elif len(self._trail) > 1 or (
             self._trail and (place - self._trail[0]).manhattanLength() > 4
         ):
             self._trail.append(place)
-            if self._gesture == "grip":
+            if self._gesture == "grip" and self._held and self._held.chart.grip == "spin":
+                self.spun.emit(*(place - self._trail[-2]).toTuple())
+            elif self._gesture == "grip":
                 self._grip(place)
             elif self._gesture != "pan":
                 self.viewport().update()
@@ -131,18 +177,25 @@ class Canvas(pg.GraphicsView):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._gesture == "pan":
             super().mouseReleaseEvent(event)
-        plot, place, mode = self._held, event.position(), mode_of(event.modifiers())
+        plot, place, mode = self._held, self._place_of(event), mode_of(event.modifiers())
         if plot and event.button() == Qt.MouseButton.LeftButton:
             if len(self._trail) == 1:
                 self._click(plot, place, mode)
+            elif self._gesture == "label" and self._label:
+                ends = (self._dragged_box().center(), self._label.anchor + plot.pos())
+                centre, anchor = map(plot.box.mapSceneToView, ends)
+                self.label_moved.emit(plot.chart, self._label.text, *(centre - anchor).toTuple())
             elif self._gesture in ("rectangle", "lasso"):
                 self._enclose(plot, self._outline().translated(-plot.pos()), mode)
         self._held, self._trail, self._gesture = None, [], ""
         self.viewport().update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if plot := self._plot_at(event.position()):
+        if plot := self._plot_at(self._place_of(event)):
             plot.show_all()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.asked_for_menu.emit(event.globalPos())
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
@@ -150,6 +203,10 @@ class Canvas(pg.GraphicsView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Key(event.key())
+        if key in PANNING_KEYS and any(plot.chart.grip == "spin" for plot in self.shown):
+            across, up = PANNING_KEYS[key]
+            self.spun.emit(20 * across, -20 * up)
+            return
         if key not in (*PANNING_KEYS, *ZOOMING_KEYS, Key.Key_Home):
             event.ignore()
             return
@@ -163,7 +220,7 @@ class Canvas(pg.GraphicsView):
                 plot.show_all()
 
     def wheelEvent(self, event: Any) -> None:
-        plot = self._plot_at(event.position())
+        plot = self._plot_at(self._place_of(event))
         if plot and plot.chart.x and plot.chart.zoom:
             super().wheelEvent(event)
         else:
@@ -190,7 +247,7 @@ class Canvas(pg.GraphicsView):
             self.picked.emit(kind, np.array([value]), mode)
         if kind:
             self.clicked.emit(kind, value)
-        elif plot.chart.grip:
+        elif plot.chart.grip not in ("", "spin"):
             self._grip(place)
         else:
             self._enclose(plot, QPolygonF(), mode)
@@ -214,13 +271,23 @@ class Canvas(pg.GraphicsView):
         for of in [of for of in caught if len(caught[of])][:1] or caught:
             self.picked.emit(of, caught[of], mode)
 
+    def _dragged_box(self) -> QRectF:
+        assert self._label and self._held
+        return self._label.box.translated(self._held.pos() + self._trail[-1] - self._trail[0])
+
     def _outline(self) -> QPolygonF:
         if self._gesture == "rectangle":
             return QPolygonF(QRectF(self._trail[0], self._trail[-1]).normalized())
         return QPolygonF(self._trail)
 
     def drawForeground(self, painter: QPainter, _: QRectF) -> None:
-        if self._gesture in ("rectangle", "lasso") and len(self._trail) > 1:
+        if self._gesture == "label" and self._label and self._held and len(self._trail) > 1:
+            painter.setPen(QPen(colour(self.theme, "accent"), 1))
+            painter.drawLine(self._label.anchor + self._held.pos(), self._dragged_box().center())
+            painter.setBrush(colour(self.theme, "tint"))
+            painter.drawRect(self._dragged_box())
+            self._held.frame().write(painter, self._dragged_box(), self._label.text, shrinks=True)
+        elif self._gesture in ("rectangle", "lasso") and len(self._trail) > 1:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(colour(self.theme, "ink"), 1))
             painter.setBrush(colour(self.theme, "accent", 0.12))

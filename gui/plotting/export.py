@@ -1,6 +1,7 @@
 """A figure as a file of a given size. It is laid out on the GUI thread and painted on any."""
 
 import io
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -12,12 +13,13 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from engine.base.errors import DataError
+from engine.base.mark import MARK, marked
 
 from .canvas import Canvas
 from .frame import Frame, plain
 from .marks import Chart, Figure
 from .painting import paint_chart
-from .plot import Strokes, paint_axis
+from .rulers import Strokes, paint_axis
 from .theme import LIGHT, SMALL_TEXT, TEXT
 
 FORMATS = {"pdf": "PDF (vector)", "svg": "SVG (vector)", "png": "PNG", "tiff": "TIFF"}
@@ -48,6 +50,19 @@ PRESETS = {
     "Slide (16:9)": Paper(300, 169, 200, 16),
 }
 PAGE_WIDE = Paper(160, 100, 300, 8.5)
+
+
+TALLEST, PART_SHAPE = 230, 0.78  # millimetres; the height of a part over its width
+
+
+def paper_for(figure: Figure, paper: Paper) -> Paper:
+    """On an upright page, a figure of several parts gets the height that its rows need."""
+    if not figure.parts or paper.width > TALLEST:
+        return paper
+    rows = math.ceil(len(figure.parts) / figure.columns)
+    return replace(
+        paper, height=round(min(rows * PART_SHAPE * paper.width / figure.columns, TALLEST))
+    )
 
 
 class Placed(NamedTuple):
@@ -105,7 +120,9 @@ def paint_page(painter: QPainter, page: Page, dots_an_inch: float) -> None:
         painter.translate(corner)
         finest = (MOST_EMBEDDED_PIXELS / (frame.inner.width() * frame.inner.height())) ** 0.5
         density = min(frame.density, finest) if vector else frame.density
-        paint_chart(painter, chart, replace(frame, density=density, hotspots=[], taken=[]))
+        paint_chart(
+            painter, chart, replace(frame, density=density, hotspots=[], taken=[], labels=[])
+        )
         for offset, strokes in axes:
             painter.translate(offset)
             paint_axis(painter, strokes, LIGHT)
@@ -138,7 +155,9 @@ def encoded(page: Page, form: str) -> bytes:
         image, file = as_image(page), io.BytesIO()
         pixels = Image.frombuffer("RGBX", (image.width(), image.height()), image.constBits())  # type: ignore[arg-type]
         packing = {"compression": "tiff_lzw"} if form == "tiff" else {"compress_level": 3}
-        pixels.convert("RGB").save(file, form, dpi=(paper.dpi, paper.dpi), **packing)
+        pixels.convert("RGB").save(
+            file, form, dpi=(paper.dpi, paper.dpi), **packing, **marked(form)
+        )
         return file.getvalue()
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -156,7 +175,7 @@ def encoded(page: Page, form: str) -> bytes:
         device.setOutputDevice(buffer)
         device.setSize(QSize(round(paper.width * 10), round(paper.height * 10)))
         device.setViewBox(QRectF(0, 0, paper.width * 10, paper.height * 10))
-        device.setDescription("Made with Screeline")
+        device.setDescription(MARK)
     device.setTitle(plain(page.title) or "Figure")
     device.setResolution(254)  # ten dots a millimetre
     with QPainter(device) as painter:

@@ -3,17 +3,28 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 
 from .marks import Numbers, among
-from .theme import SMALL_TEXT, Theme, colour, figure_font
+from .theme import SMALL_TEXT, TEXT, Theme, colour, figure_font
 
 Align = Qt.AlignmentFlag
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+UNPRINTABLE = re.compile("[\x00-\x20\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
+LINE_HEIGHT, SMALLEST_TEXT = 16, 9
+DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
+
+
+class PlacedLabel(NamedTuple):
+    text: str
+    box: QRectF
+    anchor: QPointF
+    leader: QLineF | None
+    thing: tuple[str, int] | None  # the sample or variable that it names
 
 
 @dataclass
@@ -26,8 +37,10 @@ class Frame:
     selection: Mapping[str, np.ndarray]  # a mask for "samples" and one for "variables"
     density: float = 1  # device pixels in one of ours
     for_print: bool = False
+    legend: Any = None  # its layout
     hotspots: list[tuple[QRectF, Any]] = field(default_factory=list)  # filled while painting
-    taken: list[QRectF] = field(default_factory=list)  # by labels
+    taken: list[QRectF] = field(default_factory=list)  # by text that labels must keep off
+    labels: list[PlacedLabel] = field(default_factory=list)
 
     def across(self, x: Numbers | float) -> np.ndarray:
         left, right = self.x_span
@@ -48,8 +61,8 @@ class Frame:
     def colour(self, name: str, opacity: float = 1) -> QColor:
         return colour(self.theme, name, opacity)
 
-    def pen(self, name: str, width: float = 1, dashed: bool = False) -> QPen:
-        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    def pen(self, name: str, width: float = 1, dashed: int = 0) -> QPen:
+        style = DASHES[dashed % len(DASHES)]
         return QPen(
             self.colour(name), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin
         )
@@ -68,8 +81,11 @@ class Frame:
         shade: str = "ink",
         size: int = SMALL_TEXT,
         bold: bool = False,
+        shrinks: bool = False,
     ) -> None:
-        """One line of plain text, shortened to fit."""
+        """One line of plain text. To fit, it gets smaller if it `shrinks`, and then shorter."""
+        while shrinks and size > SMALLEST_TEXT and text_width(text, size, bold) > box.width() + 1:
+            size -= 1
         font = figure_font(size, bold)
         metrics = QFontMetricsF(font)
         text = shortened(text, box.width(), metrics)
@@ -79,10 +95,22 @@ class Frame:
         painter.setPen(self.colour(shade))
         painter.drawText(QPointF(left, box.center().y() + 0.36 * size), text)
 
+    @staticmethod
+    def centred(text: str, middle: float, start: float, end: float, bold: bool = False) -> QRectF:
+        """A line for a title: round the middle, as far as the two ends allow."""
+        width = min(text_width(text, TEXT, bold) + 2, end - start)
+        return QRectF(max(min(middle - width / 2, end - width), start), 0, width, LINE_HEIGHT)
+
+    def write_over(self, painter: QPainter, top: float, text: str, bold: bool = False) -> None:
+        """A title above or below the plotting area."""
+        outer = self.outer
+        box = self.centred(text, self.inner.center().x(), outer.left(), outer.right(), bold)
+        self.write(painter, box.translated(0, top), text, size=TEXT, bold=bold, shrinks=True)
+
 
 def plain(text: str) -> str:
     """On one line, and without the characters that XML, and so SVG, cannot hold."""
-    return " ".join(UNPRINTABLE.sub(" ", text[:300]).split())
+    return UNPRINTABLE.sub(" ", text[:300]).strip()
 
 
 def shortened(text: str, width: float, metrics: QFontMetricsF | None = None) -> str:
@@ -90,8 +118,19 @@ def shortened(text: str, width: float, metrics: QFontMetricsF | None = None) -> 
     return metrics.elidedText(plain(text), Qt.TextElideMode.ElideMiddle, width + 1)
 
 
+@lru_cache(4096)
 def text_width(text: str, size: int = SMALL_TEXT, bold: bool = False) -> float:
     return QFontMetricsF(figure_font(size, bold)).horizontalAdvance(plain(text))
+
+
+def wrapped(text: str, width: float, size: int = SMALL_TEXT) -> list[str]:
+    """Whole, in lines that break between words where they can."""
+    lines = [""]
+    for word in re.findall(r"[^ _/-]{1,24}[ _/-]?|.", plain(text)):
+        if lines[-1] and text_width(lines[-1] + word.rstrip(), size) > width:
+            lines.append("")
+        lines[-1] += word
+    return [line.strip() for line in lines]
 
 
 def image_of(pixels: np.ndarray) -> QImage:

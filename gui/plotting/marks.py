@@ -1,13 +1,16 @@
 """A figure as a plain value. It is built on a worker thread, and can be painted anywhere."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-SHAPES = ("circle", "square", "triangle", "diamond", "wedge")
-NEW_SAMPLE = len(SHAPES)  # a star, which no group is given
+FILLED_SHAPES = ("circle", "triangle", "square", "diamond", "wedge")
+SHAPES = (*FILLED_SHAPES, *(f"open {shape}" for shape in FILLED_SHAPES))
+SQUARE = SHAPES.index("square")
+NEW_SAMPLE, UNKNOWN = len(SHAPES), len(SHAPES) + 1  # a star and a cross, which no group is given
 Numbers = np.ndarray | Sequence[float]
 
 
@@ -22,6 +25,9 @@ class Points:
     of: str = ""  # "samples" or "variables" can be selected; "new" ones only named
     ids: np.ndarray | None = None  # their rows or columns in the dataset
     outlined: bool = False
+    enlarged: float = 1
+    opacity: float = 0.88
+    depth: np.ndarray | None = None  # higher ones are painted later
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +36,27 @@ class Line:
     y: Numbers  # NaN breaks the line
     colour: str = "accent"
     width: float = 1.5
-    dashed: bool = False
+    dashed: int = 0  # 1 is dashes, 2 dots, 3 both
     filled: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    starts: np.ndarray  # 2 × segments
+    ends: np.ndarray
+    colour: str = "faint"
+    width: float = 0.7
+
+
+@dataclass(frozen=True)
+class Text:
+    x: float
+    y: float
+    text: str
+    colour: str = "ink"
+    small: bool = False
+    angle: float = 0  # degrees, anticlockwise
+    left: bool = False  # it starts at the place, and is not centred on it
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +66,7 @@ class Bars:
     colour: str = "accent"
     sideways: bool = False
     base: float = 0
-    thickness: float = 0.72
+    thickness: float = 0.72  # 0 joins them into one area
     ids: np.ndarray | None = None  # the variables that the bars stand for
 
 
@@ -63,22 +88,42 @@ class Arrows:
     dashed: bool = False
 
 
+class Excerpt(NamedTuple):
+    """With more than `all_up_to` in view, only the `first` are labelled."""
+
+    all_up_to: int
+    first: int
+    which: str  # such as "outermost"
+
+
+USUAL_EXCERPT = Excerpt(40, 20, "first")
+
+
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Beside their points. Earlier ones go first, and one that finds no room is left out."""
+    """Each is placed beside its mark, or joined to it by a leader."""
 
     x: Numbers
     y: Numbers
     texts: Sequence[str]
     colour: str = "ink"
     ids: np.ndarray | None = None  # index the texts, if these are not one a point
+    of: str = ""  # as for points
+    of_arrows: bool = False
+    excerpt: Excerpt = USUAL_EXCERPT
+
+
+class Flag(NamedTuple):
+    text: str
+    at: float
+    action: Any  # what a click on it reports
 
 
 @dataclass(frozen=True)
 class Flags:
-    """Named places along the x axis, which can be clicked."""
+    """Named places along the x axis."""
 
-    places: dict[str, int]
+    flags: Sequence[Flag]
     poles: bool = False  # only the lines, so that they can pass behind other marks
 
 
@@ -102,7 +147,7 @@ class Tiles:
     faded: Sequence[bool] = ()
 
 
-Mark = Points | Line | Bars | Rule | Arrows | Labels | Flags | Heatmap | Tiles
+Mark = Points | Line | Segments | Text | Bars | Rule | Arrows | Labels | Flags | Heatmap | Tiles
 
 
 @dataclass(frozen=True)
@@ -112,6 +157,11 @@ class Axis:
     ticks: dict[float, str] | None = None  # None chooses round numbers
     whole: bool = False
     suffix: str = ""
+    named: bool = False  # the ticks are names, one for each row or column
+    ranks: Sequence[int] = ()  # rows of bars, the strongest first; the last go if room is short
+    total: int = 0  # of which those rows are an excerpt
+    hidden: bool = False  # it only gives the span
+    colour: str = "ink"  # of the title
     usual_title: str = ""  # which the user's own may have replaced
 
 
@@ -120,8 +170,9 @@ class Entry:
     text: str
     colour: str
     shape: int | None = 0  # None is a line
-    group: bool = False  # a click hides or shows it
-    hidden: bool = False
+    group: str = ""  # its name in the data, whatever the text
+    hidden: bool | None = None  # unless it is None, a click hides or shows the group
+    dashed: int = 0
 
 
 @dataclass(frozen=True)
@@ -138,7 +189,9 @@ class Legend:
     entries: Sequence[Entry] = ()
     title: str = ""
     scale: Scale | None = None
-    above: bool = False  # in one line over the plot, not beside it
+    above: bool = False  # in lines over the plot, not beside it
+    corner: str = ""  # inside the plot, such as "top left"
+    more: Sequence["Legend"] = ()  # further sections, such as one for the shapes
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,6 +207,12 @@ class Chart:
     grip: str = ""  # what a click or drag reports, in place of selecting or panning
     action: tuple[str, Any] | None = None  # what a click anywhere on it reports
     weight: float = 1  # its share of the row's width
+    note: str = ""  # what it leaves out
+    limited: bool = False  # with equal axes, the frame gives way and not the spans
+    owner: str = ""  # the id of the figure that it belongs to
+    moved: Mapping[str, tuple[float, float]] = field(
+        default_factory=dict
+    )  # labels, from their marks
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,10 +224,18 @@ class Figure:
     hint: str = ""  # what can be done with it in the window
     description: str = ""  # what it shows, for a reader of the report
     aligned: bool = False  # the plotting areas line up, whatever their labels need
+    parts: Sequence["Figure"] = ()  # in place of rows: whole figures, each under its heading
+    columns: int = 1  # of parts
+    magnified: float = 1  # on screen
+
+    @property
+    def heading(self) -> Chart:
+        return Chart([Text(0, 0.5, self.title, left=True)])
 
     @property
     def charts(self) -> list[Chart]:
-        return [chart for row in self.rows for chart in row]
+        own = [chart for row in self.rows for chart in row]
+        return own + [chart for part in self.parts for chart in (part.heading, *part.charts)]
 
 
 def span_of(*values: Numbers, margin: float = 0.06) -> tuple[float, float]:
@@ -187,3 +254,16 @@ def span_of(*values: Numbers, margin: float = 0.06) -> tuple[float, float]:
 def among(mask: np.ndarray, ids: np.ndarray | int) -> np.ndarray:
     """Which ids are selected. Variables that a preparation step adds lie beyond the mask."""
     return mask.take(ids, mode="clip") & (ids < len(mask))
+
+
+def round_ticks(
+    low: float, high: float, count: float, whole: bool = False
+) -> tuple[float, list[float]]:
+    """The step, and about so many round numbers within the span."""
+    rough = (high - low) / count
+    if not 0 < rough < math.inf:
+        return 1, []
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = max(next(m * power for m in (1, 2, 5, 10) if m * power >= 0.65 * rough), whole)
+    first, last = math.ceil(low / step), math.floor(high / step)
+    return step, [n * step for n in range(first, last + 1)[:50]]

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from .frame import Frame
-from .marks import NEW_SAMPLE, Points
+from .marks import FILLED_SHAPES, NEW_SAMPLE, UNKNOWN, Points
 
 MOST_MARKERS, MOST_PRINTED_MARKERS = 2500, 10_000
 FADED = 0.16
@@ -32,9 +32,12 @@ def paint_points(painter: QPainter, points: Points, frame: Frame) -> None:
         painter.drawImage(frame.inner, _cloud(points, chosen, frame, count))
         return
     shown = np.flatnonzero(frame.within(points.x, points.y))
-    order = _lots(len(points.x))[shown] + (0 if chosen is None else chosen[shown] * 2.0**32)
+    order = (_lots(len(points.x)) if points.depth is None else points.depth)[shown] + (
+        0 if chosen is None else chosen[shown] * 2.0**32
+    )
     shown = shown[np.argsort(order)][-2 * most :]
-    size = points.size or float(np.interp(np.log10(count + 1), (2, 3, 3.7), (7, 5, 3.2)))
+    size = points.size or float(np.interp(np.log10(count + 1), (2, 3, 3.7), (6.5, 4.6, 3.2)))
+    size *= points.enlarged
     colours = np.zeros(len(shown), int) if points.colours is None else points.colours[shown]
     shapes = np.broadcast_to(points.shapes, points.x.shape)[shown]
     states = (
@@ -48,7 +51,7 @@ def paint_points(painter: QPainter, points: Points, frame: Frame) -> None:
     for (x, y), colour, shape, state in zip(
         places, colours.tolist(), shapes.tolist(), states.tolist()
     ):
-        look = (shape, size, shades[colour], rims[state], (0.88, FADED, 1)[state])
+        look = (shape, size, shades[colour], rims[state], (points.opacity, FADED, 1)[state])
         if frame.for_print:
             paint_marker(painter, QPointF(x, y), *look)
         else:
@@ -66,19 +69,31 @@ def paint_marker(
 ) -> None:
     fill = QColor(shade)
     fill.setAlphaF(opacity)
-    painter.setBrush(fill)
-    painter.setPen(QPen(QColor(rim), 0.9 if opacity == 1 else 0.5) if rim else Qt.PenStyle.NoPen)
-    if shape:
+    if shape == UNKNOWN or len(FILLED_SHAPES) <= shape < NEW_SAMPLE:
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(fill, size / 5.5))
+        size *= 0.85
+    else:
+        painter.setBrush(fill)
+        painter.setPen(
+            QPen(QColor(rim), 0.9 if opacity == 1 else 0.5) if rim else Qt.PenStyle.NoPen
+        )
+    shape = shape % len(FILLED_SHAPES) if shape < NEW_SAMPLE else shape
+    if shape == UNKNOWN:
+        for arm in (QPointF(size, size) / 2, QPointF(size, -size) / 2):
+            painter.drawLine(at - arm, at + arm)
+    elif shape:
         painter.drawPath(_outline(shape, size).translated(at))
     else:
         painter.drawEllipse(at, size / 2, size / 2)
 
 
+@lru_cache(64)
 def _outline(shape: int, size: float) -> QPainterPath:
     """Regular figures of about the circle's area."""
     corners, turn, reach = {
-        1: (4, 45, 0.63),
-        2: (3, 0, 0.72),
+        1: (3, 0, 0.72),
+        2: (4, 45, 0.63),
         3: (4, 0, 0.66),
         4: (3, 60, 0.72),
         NEW_SAMPLE: (10, 0, 0.85),
@@ -142,7 +157,8 @@ def _cloud(points: Points, chosen: np.ndarray | None, frame: Frame, count: int) 
         np.maximum.at(cells, (y * (width + 2) + x).astype(np.intp), keys)
     cells = cells.reshape(height + 2, width + 2)[1:-1, 1:-1]
     crowding = count / (frame.inner.width() * frame.inner.height())
-    radius = float(np.interp(np.log10(crowding), (-1.7, -0.5, 0.6), (2, 1.3, 0.9))) * frame.density
+    radius = float(np.interp(np.log10(crowding), (-1.7, -0.5, 0.6), (2, 1.3, 0.9)))
+    radius *= frame.density * points.enlarged
     # One table holds every look: by colour, by whether it is a dot's soft rim, and by selection.
     shades = np.array([frame.colour(name).rgb() & 0xFFFFFF for name in points.palette], np.uint32)
     alphas = np.array([225, 110] if chosen is None else [38, 18, 255, 140], np.uint32)

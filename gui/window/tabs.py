@@ -1,7 +1,8 @@
 """The tabs of panels. A tab's panels are built when it is first opened."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
 from ..figures.catalogue import TABS
 from ..figures.kind import Kind
@@ -11,6 +12,52 @@ from ..panels.panel import Panel
 from ..state.workspace import Workspace
 from ..widgets.controls import column, described, holding, row
 
+NARROWEST_PANEL, LOWEST_ROW, LOWEST_WRAPPED_ROW = 270, 180, 260
+
+
+class Page(QScrollArea):
+    """A tab's rows of panels. Where one would be cramped, they wrap and the page scrolls."""
+
+    def __init__(self, rows: list[list[Panel]]) -> None:
+        super().__init__(widgetResizable=True)
+        self.rows = rows
+        self.panels = [panel for line in rows for panel in line]
+        self._lines: list[list[Panel]] = []
+        self._shown: list[Panel] = []
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._column, self._holder = column(gap=8), QWidget()
+        self.setWidget(holding(self._column, self._holder))
+        for panel in self.panels:
+            panel.setParent(self._holder)
+
+    def show_only(self, shown: list[Panel]) -> None:
+        self._shown = shown
+        lines = [line for rows in self.rows if (line := [p for p in rows if p in shown])]
+        across = max(self.width() // NARROWEST_PANEL, 2)
+        if wraps := any(len(line) > across for line in lines):
+            lines = [shown[start : start + across] for start in range(0, len(shown), across)]
+        if lines == self._lines:
+            return
+        self._lines = lines
+        while self._column.count():
+            old = self._column.takeAt(0)
+            if old and (layout := old.layout()):
+                layout.deleteLater()
+        for line in lines:
+            self._column.addLayout(
+                layout := row(gap=8), 100 if wraps else round(100 * line[0].kind.height)
+            )
+            for panel in line:
+                layout.addWidget(panel, 100 if wraps else round(100 * panel.kind.width))
+        self._holder.setMinimumHeight(len(lines) * (LOWEST_WRAPPED_ROW if wraps else LOWEST_ROW))
+        for panel in self.panels:
+            panel.setVisible(panel in shown)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.show_only(self._shown)
+
 
 class Tabs(QTabWidget):
     exporting = Signal(object)
@@ -19,9 +66,11 @@ class Tabs(QTabWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self.rows: dict[int, dict[QWidget, list[Panel]]] = {}
+        self.pages: dict[int, Page] = {}
         self.maximised: Panel | None = None
-        described(self.tabBar(), "Views of the analysis", "Ctrl+1 to Ctrl+7 switch between them")
+        described(
+            self.tabBar(), "Views of the analysis", "Ctrl+1, Ctrl+2 and so on switch between them"
+        )
         for name in TABS:
             self.addTab(QWidget(), name)
         self.currentChanged.connect(self._opened)
@@ -31,29 +80,19 @@ class Tabs(QTabWidget):
     @property
     def panels(self) -> list[Panel]:
         """Those in view."""
-        return [
-            panel
-            for panels in self.rows[self.currentIndex()].values()
-            for panel in panels
-            if not panel.isHidden()
-        ]
+        return [panel for panel in self.pages[self.currentIndex()].panels if not panel.isHidden()]
 
     def _opened(self, index: int) -> None:
-        if index not in self.rows:
-            self.rows[index], layout = {}, column(gap=8)
-            for kinds in TABS[self.tabText(index)]:
-                panels, line = [self._built(kind) for kind in kinds], row(gap=8)
-                for panel in panels:
-                    line.addWidget(panel, round(100 * panel.kind.width))
-                layout.addWidget(holder := holding(line), round(100 * kinds[0].height))
-                self.rows[index][holder] = panels
-            if page := self.widget(index):
-                page.setLayout(layout)
+        if index not in self.pages and (tab := self.widget(index)):
+            rows = [[self._built(kind) for kind in kinds] for kinds in TABS[self.tabText(index)]]
+            self.pages[index] = Page(rows)
+            tab.setLayout(column(self.pages[index]))
         self.maximised = None
         self._arrange()
 
     def _built(self, kind: Kind) -> Panel:
         panel = panel_for(kind, self.workspace)
+        panel.hide()
         panel.maximising.connect(self._maximise)
         if isinstance(panel, FigurePanel):
             panel.exporting.connect(self.exporting)
@@ -71,16 +110,13 @@ class Tabs(QTabWidget):
                 self.setCurrentIndex(0)
             if applies != self.isTabVisible(index):
                 self.setTabVisible(index, applies)
-        rows = self.rows[self.currentIndex()]
-        fitting = [panel for line in rows.values() for panel in line if self._applies(panel.kind)]
+        page = self.pages[self.currentIndex()]
+        fitting = [panel for panel in page.panels if self._applies(panel.kind)]
         if self.maximised not in fitting:
             self.maximised = None
-        shown = [self.maximised] if self.maximised else fitting
-        for holder, panels in rows.items():
-            for panel in panels:
-                panel.setVisible(panel in shown)
-                panel.show_maximised(None if len(fitting) == 1 else panel is self.maximised)
-            holder.setVisible(any(panel in shown for panel in panels))
+        page.show_only([self.maximised] if self.maximised else fitting)
+        for panel in fitting:
+            panel.show_maximised(None if len(fitting) == 1 else panel is self.maximised)
 
     def _applies(self, kind: Kind) -> bool:
         return not self.workspace.analysis or kind.applies(self.workspace.analysis)

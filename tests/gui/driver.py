@@ -1,12 +1,15 @@
 """Works the real window with the mouse and keyboard, for tests, benchmarks and screenshots."""
 
 import time
+from dataclasses import fields, is_dataclass
 
+import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QWidget
 
+from gui.figures.scene import Scene
 from gui.plotting.marks import Points
 from gui.state.worker import RUNNING
 from gui.window.main_window import MainWindow
@@ -15,6 +18,12 @@ LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 PLAIN, SHIFT, CTRL = (
     getattr(Qt.KeyboardModifier, f"{key}Modifier") for key in ("No", "Shift", "Control")
 )
+
+
+def contents(value):
+    if is_dataclass(value):
+        return {field.name: contents(getattr(value, field.name)) for field in fields(value)}
+    return [*map(contents, value)] if isinstance(value, list | tuple) else value
 
 
 class Driver:
@@ -116,14 +125,27 @@ class Driver:
             self.settle()
 
     def pixel(self, title, x, y, chart=0):
-        return self.panel(title).canvas.shown[chart].box.mapViewToScene(QPointF(float(x), float(y)))
+        canvas = self.panel(title).canvas
+        place = canvas.shown[chart].box.mapViewToScene(QPointF(float(x), float(y)))
+        return canvas.viewportTransform().map(place)
+
+    def labels(self, title, chart=0):
+        self.panel(title).canvas.grab()
+        return self.panel(title).canvas.shown[chart].painted.labels
+
+    def assert_fresh(self, panel):
+        """What the panel shows is what a new build of its figure gives."""
+        fresh = panel.kind.draw(Scene.around(self.analysis, panel.glancing()))
+        np.testing.assert_equal(contents(panel.canvas.figure), contents(fresh), panel.title)
 
     def hotspot(self, title, action):
         self.panel(title).canvas.grab()
         for plot in self.panel(title).canvas.shown:
             for box, own in plot.painted.hotspots:
                 if own == action:
-                    return box.center() + plot.pos()
+                    return (
+                        self.panel(title).canvas.viewportTransform().map(box.center() + plot.pos())
+                    )
         raise AssertionError(f"nothing to click for {action}")
 
     def mouse(self, title, kind, place, held, keys=PLAIN):

@@ -128,8 +128,8 @@ def test_colours_shapes_names_ellipses_and_the_legend(iris):
     assert len(marks(iris, "Scores", Line)) == 2
     iris.panel("Scores").canvas.grab()
     frame = iris.panel("Scores").canvas.shown[0].painted
-    assert len(frame.taken) > 10 and not any(
-        a.intersects(b) for i, a in enumerate(frame.taken) for b in frame.taken[:i]
+    assert len(frame.labels) == 20 and not any(
+        a.box.intersects(b.box) for i, a in enumerate(frame.labels) for b in frame.labels[:i]
     )
     assert frame.across(1) - frame.across(0) == pytest.approx(frame.down(0) - frame.down(1))
     iris.choose("Colour by", "petal length")
@@ -226,10 +226,11 @@ def test_new_samples_and_a_sample_sheet(app, user, tmp_path):
 def test_the_steps_and_turning_the_axis_by_hand(iris):
     iris.tab("Steps")
     lessons = []
-    for _ in range(7):
+    for _ in range(12):
         lessons.append(iris.panel("Steps").caption.text())
         iris.press("Next")
-    assert len(set(lessons)) == 7 and "2.9185" in lessons[3]
+    assert len(set(lessons)) == 12 and "2.9185" in lessons[7] and "always give 45°" in lessons[1]
+    iris.choose("Step", "9")
     iris.choose("First variable", "sepal width")
     iris.choose("Second variable", "petal length")
     iris.drag("Steps", iris.pixel("Steps", 2, 0), iris.pixel("Steps", -2, 2))

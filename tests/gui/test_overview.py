@@ -25,6 +25,7 @@ from gui.app import running as program
 from gui.dialogs.importing import ImportDialog
 from gui.dialogs.manual import Manual
 from gui.dialogs.self_test import SelfTestDialog
+from gui.figures.scree import Spacing
 from gui.panels.hint import Hint
 
 from ..helpers import DIGITS, IRIS, ROOT, WINE, low_rank, write_table
@@ -79,9 +80,8 @@ def test_slider_box_and_cut_agree_and_never_refit(app):
 
     app.type("Variance to keep", "99")
     assert shown() == (321,) * 3
-    app.drag(
-        "Scree", app.pixel("Scree", 300, 5), app.pixel("Scree", 200, 5), app.pixel("Scree", 40, 5)
-    )
+    place = Spacing(app.analysis.result.count).place
+    app.drag("Scree", *(app.pixel("Scree", place(k), 5) for k in (300, 200, 40.3)))
     assert shown() == (40,) * 3
     QTest.keyClick(kept.slider, Qt.Key.Key_End)
     app.settle()
@@ -164,7 +164,7 @@ def test_changes_made_in_mid_fit_all_arrive(iris, slow_fit, user):
     iris.settle()
     assert iris.analysis.new and (
         iris.analysis.result.scale,
-        iris.workspace.settings.transform,
+        iris.workspace.settings.steps[0].id,
     ) == ("none", "sqrt")
 
 
@@ -210,9 +210,9 @@ def test_a_bad_file_or_setting_gives_a_message_and_the_analysis_stays(iris, tmp_
     (path := tmp_path / "ragged.csv").write_text("a,b,c\n1,2,3\n4,5\n6,7,8\n7,7,1\n")
     iris.drop(path)
     assert "ragged.csv: Line 3 has 2 cells" in iris.text()
-    iris.press("Preparation")
-    iris.choose("Derivative", "Smooth")
-    assert "odd window" in iris.text() and iris.control("Derivative").currentText() == "None"
+    iris.workspace.set("filter", filter="smooth")
+    iris.settle()
+    assert "odd window" in iris.text() and not iris.workspace.settings.steps
     assert iris.chart("Scores").x.title == "PC1 (73.0%)"
 
 

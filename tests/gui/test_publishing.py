@@ -96,8 +96,10 @@ def test_vector_figures_keep_text_as_text(app, user, tmp_path):
 def test_a_group_colour_reaches_the_exported_figure(iris, user, tmp_path, monkeypatch):
     monkeypatch.setattr(QColorDialog, "getColor", lambda *_: QColor("#123456"))
     iris.press("Export Scores")
-    iris.choose("Group colour", "versicolor", dialog := iris.window.findChild(FigureDialog))
-    iris.choose("Format", "SVG", dialog)
+    iris.choose("Format", "SVG", dialog := iris.window.findChild(FigureDialog))
+    dialog.forms.setCurrentIndex(2)
+    iris.choose("Group", "versicolor", dialog)
+    iris.press("Group colour", dialog)
     user.paths.append(tmp_path / "s.svg")
     iris.press("Save…", dialog)
     assert "#123456" in (tmp_path / "s.svg").read_text(encoding="utf-8")

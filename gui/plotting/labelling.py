@@ -1,0 +1,113 @@
+"""Painting a chart's labels, all together and last, where `placing` finds room for them."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from .frame import Frame, PlacedLabel, text_width, wrapped
+from .marks import Chart, Labels, Points
+from .placing import Placement, Request, nearest_on, place
+from .theme import SMALL_TEXT
+
+TEXT_SIZES = (SMALL_TEXT, 10, 9, 8, 7)  # crowded labels get smaller, but none is left out
+FULLEST = 0.3  # the share of the plot that labels can fill and still be placed well
+MOST_DOTS = 3000  # enough to show where a cloud is
+WIDEST = 0.62  # of the plot; a longer name is wrapped
+
+
+class _Wanted(NamedTuple):
+    text: str
+    x: float
+    y: float
+    mark: Labels
+    id: int | None
+
+
+def _in_view(mark: Labels, frame: Frame) -> tuple[np.ndarray, str]:
+    """Those that are labelled, and a note if there are others."""
+    shown = np.flatnonzero(frame.within(np.asarray(mark.x), np.asarray(mark.y)))
+    if len(shown) <= mark.excerpt.all_up_to:
+        return shown, ""
+    count, which = mark.excerpt.first, mark.excerpt.which
+    return shown[:count], f"{count} {which} of {len(shown):,} named"
+
+
+def notes_on(chart: Chart, frame: Frame) -> list[str]:
+    notes = [_in_view(mark, frame)[1] for mark in chart.marks if isinstance(mark, Labels)]
+    return [note for note in (chart.note, *notes) if note]
+
+
+def _wanted(chart: Chart, frame: Frame) -> list[_Wanted]:
+    found = []
+    for mark in (mark for mark in chart.marks if isinstance(mark, Labels)):
+        for index in _in_view(mark, frame)[0].tolist():
+            own = None if mark.ids is None else int(mark.ids[index])
+            text = mark.texts[index if own is None else own]
+            found.append(_Wanted(text, mark.x[index], mark.y[index], mark, own))
+    return found
+
+
+def _dots(chart: Chart, frame: Frame) -> np.ndarray:
+    found = [np.zeros((0, 2))]
+    for mark in chart.marks:
+        if isinstance(mark, Points) and mark.size != 0:
+            inside = np.flatnonzero(frame.within(mark.x, mark.y))
+            some = inside[:: len(inside) // MOST_DOTS + 1]
+            found.append(np.column_stack([frame.across(mark.x[some]), frame.down(mark.y[some])]))
+    return np.vstack(found)
+
+
+@lru_cache(16)
+def _placed(*packed: bytes) -> Placement:
+    """A new selection or theme repaints the chart, but moves nothing."""
+    anchors, sizes, pins, roots, dots, blocked, area = (np.frombuffer(part) for part in packed)
+    request = Request(*(part.reshape(-1, 2) for part in (anchors, sizes, pins, roots)))
+    return place(request, dots.reshape(-1, 2), blocked.reshape(-1, 4), area)
+
+
+def paint_labels(painter: QPainter, chart: Chart, frame: Frame) -> None:
+    if not (wanted := _wanted(chart, frame)):
+        return
+
+    def on_page(places: list[tuple[float, float]]) -> np.ndarray:
+        x, y = np.array(places, float).T
+        return np.column_stack([frame.across(x), frame.down(y)])
+
+    inner, nowhere = frame.inner.adjusted(2, 0, 0, -1), (np.nan, np.nan)
+    anchors = on_page([(each.x, each.y) for each in wanted])
+    moves = [chart.moved.get(each.text, nowhere) for each in wanted]
+    pins = on_page([(each.x + dx, each.y + dy) for each, (dx, dy) in zip(wanted, moves)])
+    roots = on_page([(0, 0) if each.mark.of_arrows else nowhere for each in wanted])
+    around = (_dots(chart, frame), [box.getCoords() for box in frame.taken], inner.getCoords())
+    for size in TEXT_SIZES:
+        lines = [wrapped(each.text, max(WIDEST * inner.width(), 140), size) for each in wanted]
+        sizes = np.array(
+            [(max(text_width(t, size) for t in own) + 3, (size + 1) * len(own)) for own in lines]
+        )
+        full = sizes.prod(axis=1).sum() / (inner.width() * inner.height())
+        if full > FULLEST and size != TEXT_SIZES[-1]:
+            continue
+        parts = (anchors, sizes, pins, roots, *around)
+        placed = _placed(*(np.asarray(part, float).tobytes() for part in parts))
+        if not placed.overlapping:
+            break
+    ends = nearest_on(placed.boxes, anchors)
+    painter.setPen(frame.pen("muted", 0.6))
+    for index, each in enumerate(wanted):
+        left, top, right, bottom = placed.boxes[index]
+        anchor, box = QPointF(*anchors[index]), QRectF(left, top, right - left, bottom - top)
+        leader = QLineF(anchor, QPointF(*ends[index])) if placed.leaders[index] else None
+        if leader is not None and leader.length() > 0:
+            painter.drawLine(leader.pointAt(min(2.5 / leader.length(), 0.5)), leader.p2())
+        thing = (each.mark.of, each.id) if each.mark.of and each.id is not None else None
+        frame.labels.append(PlacedLabel(each.text, box, anchor, leader, thing))
+    for each, own, label in zip(wanted, lines, frame.labels):
+        painter.fillRect(label.box, frame.colour("paper", 0.7))
+        for row, line in enumerate(own):
+            box = QRectF(
+                label.box.left(), label.box.top() + row * (size + 1), label.box.width(), size + 1
+            )
+            frame.write(painter, box, line, shade=each.mark.colour, size=size)
