@@ -2,7 +2,6 @@
 
 import argparse
 import codecs
-import io
 import sys
 from collections.abc import Callable
 from dataclasses import fields
@@ -16,11 +15,12 @@ from engine.prepare.settings import CHOICES, Settings
 from engine.prepare.shorthand import DETAILS, SHORTHANDS
 from engine.prepare.steps import KINDS, step, usage
 from engine.version import __version__
+from gui.app.console import prepare_streams, tell
 
 COMMANDS = """other commands:
   screeline run INPUT --out DIR   analyse without a window (see: screeline run --help)
   screeline self-test             check this installation
-  screeline add-to-menu           add Screeline to the application menu (Linux)"""
+  screeline add-to-menu           add Screeline to the Start or application menu"""
 
 
 class Parser(argparse.ArgumentParser):
@@ -244,7 +244,7 @@ def dispatch(arguments: list[str]) -> int:
     if wanted == "add-to-menu":
         from gui.app.desktop_entry import add_to_menu
 
-        print(f"Wrote {add_to_menu()}")
+        tell(add_to_menu())
         return 0
     from gui.app.startup import application
 
@@ -259,16 +259,14 @@ def dispatch(arguments: list[str]) -> int:
 
 
 def main(arguments: list[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):  # either is None in a windowed build
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    prepare_streams()
     try:
         return dispatch(sys.argv[1:] if arguments is None else arguments)
     except (DataError, MemoryError) as error:
         said = (
             str(error) if isinstance(error, DataError) else "There is not enough memory for this."
         )
-        print("screeline:", *said.split(), file=sys.stderr)
+        tell(" ".join(["screeline:", *said.split()]), failure=True)
         return 2
     except KeyboardInterrupt:
         return 130

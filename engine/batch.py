@@ -193,13 +193,39 @@ def _table_names(analysis: Analysis, request: Request) -> list[str]:
     ]
 
 
+def _earlier_results(request: Request) -> list[str]:
+    """The files of the run that --overwrite replaces, which must not stay beside the new ones."""
+    try:
+        earlier = json.loads((request.out / "summary.json").read_bytes())
+        return [name for name in earlier["files"] if isinstance(name, str)]
+    except (OSError, ValueError, LookupError, TypeError):
+        return []
+
+
+def _left_over(request: Request, written: list[str]) -> list[str]:
+    """Results that no summary accounts for are not ours to remove, but may mislead."""
+    known = {
+        *(f"{name}.csv" for name in TABLES),
+        "results.xlsx",
+        "results.npz",
+        "report.html",
+        "report.pdf",
+    }
+    others = known - {*written, *_earlier_results(request)}
+    if found := sorted(name for name in others if (request.out / name).exists()):
+        return [f"Not from this run, but also in {request.out.name}: {listed(found)}."]
+    return []
+
+
 def _write(analysis: Analysis, request: Request, draw: Draw | None) -> list[str]:
     if request.images and not analysis.dataset.image_shape:
         raise DataError("--images needs samples that are images.")
     inputs = [*analysis.project.inputs, *filter(None, (request.input, request.recipe))]
     if request.save:
         check_targets([request.save], inputs, request.overwrite)
-    with staging(request.out, inputs, request.overwrite) as stage:
+    with staging(
+        request.out, inputs, request.overwrite, outdated=_earlier_results(request)
+    ) as stage:
         target = stage / "results.xlsx" if request.tables == "xlsx" else stage
         names = _table_names(analysis, request)
         warnings = write_tables(analysis, names, request.tables, target, quietly)
@@ -213,7 +239,9 @@ def _write(analysis: Analysis, request: Request, draw: Draw | None) -> list[str]
             write_images(analysis, stage, analysis.result.rows[:10], quietly)
         if draw:
             warnings += draw(analysis, stage)
-        text = json.dumps(summary(analysis, warnings), indent=2)
+        files = sorted(path.name for path in stage.iterdir())
+        warnings += _left_over(request, files)
+        text = json.dumps(summary(analysis, warnings) | {"files": files}, indent=2)
         (stage / "summary.json").write_text(text, encoding="utf-8")
         if request.save:
             outputs = [request.out / path.name for path in stage.iterdir()]

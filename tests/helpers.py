@@ -32,7 +32,7 @@ def read_csv(path, separator=","):
 
 def command(*arguments, **options):
     call = [sys.executable, str(ROOT / "main.py"), *map(str, arguments)]
-    return subprocess.run(call, capture_output=True, text=True, errors="replace", **options)
+    return subprocess.run(call, capture_output=True, encoding="utf-8", errors="replace", **options)
 
 
 def said(thing):

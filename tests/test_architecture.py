@@ -4,6 +4,9 @@ import ast
 import re
 import subprocess
 import sys
+from collections import defaultdict
+from graphlib import TopologicalSorter
+from itertools import islice
 
 from gui.dialogs.manual import PAGES
 
@@ -38,6 +41,19 @@ def test_data_go_down_one_staircase():
         later = "|".join([*stairs[index + 1 :], "batch"])
         found = offenders(f"engine/{stair}", rf"engine\.({later})\b")
         assert not [(file, name) for file, name in found if file != "specimens.py"]
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    needs = defaultdict(set)
+    for folder in ("engine", "gui"):
+        for path, name in imports(folder):
+            parts = name.split(".")
+            places = (ROOT.joinpath(*parts[:end]) for end in (len(parts), len(parts) - 1))
+            files = (
+                f for place in places for f in (place.with_suffix(".py"), place / "__init__.py")
+            )
+            needs[path].update(islice((file for file in files if file.is_file()), 1))
+    assert len([*TopologicalSorter(needs).static_order()]) > 100
 
 
 def test_the_window_does_no_linear_algebra():

@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import ExitStack
 from functools import partial
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from numpy.typing import DTypeLike
 
 from .errors import Progress
 from .memory import allocate
+from .sparse import STORED_AT_A_TIME, Sparse
 from .threads import blas, start
 
 Item = TypeVar("Item")
@@ -20,6 +22,7 @@ Outcome = TypeVar("Outcome")
 
 WORKERS = min(os.cpu_count() or 1, 8)
 BLOCK_CELLS = 2**18  # 2 MB of float64 stays in the processor's cache
+CANCEL_CHECKS = 0.03  # seconds between them
 
 
 class Subset:
@@ -45,10 +48,15 @@ class Subset:
         return stretch.take(columns - first, axis=1)
 
 
-Matrix = np.ndarray | Subset
+Matrix = np.ndarray | Subset | Sparse
 
 
-def subset(values: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> Matrix:
+def subset(values: np.ndarray | Sparse, rows: np.ndarray, columns: np.ndarray) -> Matrix:
+    if isinstance(values, Sparse):
+        n, p = values.shape
+        return values.choosing(
+            rows if len(rows) < n else None, columns if len(columns) < p else None
+        )
     whole = (len(rows), len(columns)) == values.shape
     if not whole:
         return Subset(values, rows, columns)
@@ -71,6 +79,24 @@ def spans(count: int, width: int, least: int = 1) -> list[slice]:
 def row_spans(count: int, width: int) -> list[slice]:
     """For matrix products, which want a few dozen rows at a time if those are not too long."""
     return spans(count, width, min(2**22 // width + 1, 64))
+
+
+def sparse_spans(x: Sparse) -> list[slice]:
+    return spans(len(x), BLOCK_CELLS, STORED_AT_A_TIME // x.stored_in_a_row + 1)
+
+
+def unless_cancelled(work: Callable[[], Outcome], progress: Progress, doing: str) -> Outcome:
+    """For one long library call. On cancelling, it is left to end unheeded on its own thread."""
+    future = start(work)
+    try:
+        while not wait([future], CANCEL_CHECKS).done:
+            progress(doing, 1)
+    except BaseException:
+        still_running = ExitStack()
+        still_running.enter_context(blas.during("pool"))  # what follows shares BLAS with it
+        future.add_done_callback(lambda _: still_running.close())
+        raise
+    return future.result()
 
 
 def in_parallel(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:

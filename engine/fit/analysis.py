@@ -4,16 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..base.blocks import Matrix
 from ..base.errors import DataError, Progress, quietly
+from ..base.memo import Memo
 from ..base.notes import Note, Remedy
 from ..base.phrases import counted
 from ..data.dataset import Dataset, named
 from ..prepare.gaps import Usable, usable_part
 from ..prepare.plan import settled
-from ..prepare.preparation import learn_preparation, steps_for
+from ..prepare.preparation import Preparation, learn_preparation, steps_for
 from ..prepare.presets import PRESETS
 from ..prepare.ranges import stretches_in_words
-from ..prepare.scaling import learn_scaling
+from ..prepare.scaling import Scaling, learn_scaling
 from ..prepare.settings import Settings, only_preset
 from ..prepare.step import Unsuited
 from .result import Result
@@ -31,12 +33,16 @@ SCALE_NOTES = {
 
 
 def analyse(
-    dataset: Dataset, settings: Settings | None = None, progress: Progress = quietly
+    dataset: Dataset,
+    settings: Settings | None = None,
+    progress: Progress = quietly,
+    early: bool = False,
 ) -> Result:
+    """With `early`, a slow fit may give its first components only; `completed` adds the rest."""
     asked = settings or Settings()
     used, preset, notes = settled(dataset, asked)
     try:
-        result = _fit_usable(dataset, used, progress)
+        result = _fit_usable(dataset, used, progress, early)
     except Unsuited as error:
         steps = tuple(error.instead if step == error.step else step for step in used.steps)
         changes = {"prepare": "none", "steps": steps}
@@ -53,6 +59,27 @@ def analyse(
     )
 
 
+def completed(result: Result, progress: Progress = quietly) -> Result:
+    """An early result with all its components."""
+    used, prepared = result.used, result.prepared
+    scaling = _scaling(result.dataset, used, result.preparation, prepared, progress)
+    model = decompose(prepared, scaling, used.max_components, progress)
+    outdated, whole = _model_notes(result), replace(result, model=model, remember=Memo())
+    notes = (note for note in result.fit_notes if note not in outdated)
+    return replace(whole, fit_notes=(*notes, *_model_notes(whole)))
+
+
+def _scaling(
+    dataset: Dataset,
+    settings: Settings,
+    preparation: Preparation,
+    prepared: Matrix,
+    progress: Progress,
+) -> Scaling:
+    added = int((preparation.variables.columns >= dataset.values.shape[1]).sum())
+    return learn_scaling(settings.scale, prepared, progress, added)
+
+
 def _without_preset(dataset: Dataset, asked: Settings, preset: str, progress: Progress) -> Result:
     result = analyse(dataset, replace(asked, prepare="none"), progress)
     title = PRESETS[preset].title
@@ -67,17 +94,17 @@ def _without_preset(dataset: Dataset, asked: Settings, preset: str, progress: Pr
     return replace(result, settings=asked, fit_notes=(note, *result.fit_notes))
 
 
-def _fit_usable(dataset: Dataset, settings: Settings, progress: Progress) -> Result:
+def _fit_usable(dataset: Dataset, settings: Settings, progress: Progress, early: bool) -> Result:
     n, p = dataset.values.shape
     rows, columns = _all_but(n, settings.excluded_samples), _all_but(p, settings.excluded_variables)
     if not steps_for(dataset, settings) and settings.missing != "low":
         try:
-            return _fit(dataset, settings, Usable(rows, columns), progress)
+            return _fit(dataset, settings, Usable(rows, columns), progress, early)
         except NotFinite:
             pass  # most data have no gaps, so they are only looked for now
     usable = usable_part(dataset, rows, columns, settings.missing, progress)
     try:
-        return _fit(dataset, settings, usable, progress)
+        return _fit(dataset, settings, usable, progress, early)
     except NotFinite:
         raise DataError("Some values are too large to square. Change their units.") from None
 
@@ -87,7 +114,9 @@ def _all_but(count: int, excluded: tuple[int, ...]) -> np.ndarray:
     return np.delete(np.arange(count), [index for index in excluded if index < count])
 
 
-def _fit(dataset: Dataset, settings: Settings, usable: Usable, progress: Progress) -> Result:
+def _fit(
+    dataset: Dataset, settings: Settings, usable: Usable, progress: Progress, early: bool
+) -> Result:
     rows, columns = usable.rows, usable.columns
     if dataset.axis is not None and len(dataset.values) == 1:
         raise DataError(
@@ -101,9 +130,8 @@ def _fit(dataset: Dataset, settings: Settings, usable: Usable, progress: Progres
             + "".join(f" {note.text}" for note in usable.notes)
         )
     preparation, prepared = learn_preparation(dataset, settings, usable, progress)
-    added = int((preparation.variables.columns >= dataset.values.shape[1]).sum())
-    scaling = learn_scaling(settings.scale, prepared, progress, added)
-    model = decompose(prepared, scaling, settings.max_components, progress)
+    scaling = _scaling(dataset, settings, preparation, prepared, progress)
+    model = decompose(prepared, scaling, settings.max_components, progress, early)
     result = Result(
         dataset, settings, settings, rows, preparation, prepared, model,
         missing=usable.missing, filled=usable.to_fill, censored=usable.censored,
@@ -180,7 +208,10 @@ def _model_notes(result: Result) -> list[Note]:
         notes.append(
             Note(f"{counted(len(constant), 'constant variable')} with zero loadings{names}.")
         )
-    if not model.complete:
+    if model.early:
+        first = counted(len(model.eigenvalues), "component")
+        notes.append(Note(f"The first {first} are ready. The rest are being computed.", "warning"))
+    elif not model.complete:
         count = len(model.eigenvalues)
         how = " iteratively, to 1 part in a million" if model.solver == "krylov" else ""
         notes.append(

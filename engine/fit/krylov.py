@@ -1,86 +1,90 @@
-"""The leading eigenvectors of ZᵀZ by block Krylov iteration, when both sides of Z are large."""
+"""The leading eigenvectors of a symmetric matrix, by block Lanczos iteration."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from ..base import memory
-from ..base.blocks import each_block, spans
+from ..base.blocks import unless_cancelled
 from ..base.errors import Progress
 
 TOLERANCE = 1e-6  # on the estimated relative error of every eigenvalue
-MOST_PASSES = 40
-SINGLE_PRECISION_RANGE = 1e4  # float32 products serve while the eigenvalues span less than this
+SAFETY = 0.3  # as the estimate is itself rough
+GROWTH = 1.2  # of the basis between two looks at it, each of which costs an eigenproblem
+CHEAP_BASIS = 200  # up to this size it is looked at after every pass
+LEAST_GAP = 0.02
+NEGLIGIBLE = 1e-13  # an eigenvalue, as a share of the largest
 
-Lines = Callable[[slice, type], np.ndarray]
+Product = Callable[[np.ndarray], np.ndarray]  # of the matrix with vectors, which are rows
 
 
-def leading_eigenvectors(
-    lines: Lines, shape: tuple[int, int], count: int, progress: Progress, dtype: type = np.float32
-) -> tuple[np.ndarray, np.ndarray] | None:
-    """Eigenvalues and eigenvectors (columns), or None if they do not converge.
+class Estimate(NamedTuple):
+    values: np.ndarray  # all that the basis gives, largest first
+    turn: np.ndarray  # their eigenvectors, as columns of weights on the basis
+    basis: np.ndarray
+    errors: np.ndarray  # relative, of the leading values
 
-    `lines` hands out rows of Z. Fewer than `count` come back if Z has no more.
+    @property
+    def converged(self) -> int:
+        return int(np.argmin(np.append(self.errors <= SAFETY * TOLERANCE, False)))
+
+    @property
+    def done(self) -> bool:
+        return self.converged == len(self.errors)
+
+    def vectors(self, count: int) -> np.ndarray:
+        return self.turn[:, :count].T @ self.basis
+
+
+def estimates(
+    times: Product, start: np.ndarray, count: int, progress: Progress
+) -> Iterator[Estimate]:
+    """Ever better ones, until the basis is so large that an exact solver would do better.
+
+    They have errors for fewer than `count` values if the matrix has no more.
     """
-    length, side = shape
-    width = count + max(14, count // 5)
-    parts = spans(length, side, 256)
-    keep = memory.comfortable(length * side * np.dtype(dtype).itemsize)
-    kept: dict[int, np.ndarray] = {}
+    width, side = start.shape
+    most = min(side // 2, int(memory.available() / 4 / (8 * side)))
+    basis, projected = np.empty((most, side)), np.zeros((most, most))  # untouched pages are free
+    fresh, looked = _orthonormal(start, basis[:0]), width
+    for size in range(width, most + 1, width):
+        basis[size - width : size] = fresh
+        image = times(fresh)
+        projected[size - width : size, :size] = overlap = image @ basis[:size].T
+        rest = image - overlap @ basis[:size]
+        is_due = size > looked and (size <= CHEAP_BASIS or size >= GROWTH * looked)
+        if size >= count + width // 2 and (is_due or size + width > most):
+            looked = size
+            yield _estimate(projected[:size, :size], basis[:size], rest, count, progress)
+        fresh = _orthonormal(rest, basis[:size])
 
-    def times(vectors: np.ndarray, doing: str) -> np.ndarray:
-        factor: np.ndarray = vectors.astype(dtype)
 
-        def product(part: slice) -> np.ndarray:
-            block = kept[part.start] if part.start in kept else lines(part, dtype)
-            if keep:
-                kept[part.start] = block
-            return (block @ factor).T @ block
-
-        total = np.zeros(vectors.shape[::-1])
-        for piece in each_block(product, parts, progress, doing):
-            total += piece
-        return total.T
-
-    basis = images = np.empty((side, 0))
-    projected = np.empty((0, 0))
-    fresh = np.random.default_rng(0).standard_normal((side, width))
-    for number in range(1, MOST_PASSES + 1):
-        if basis.shape[1] + width > side // 2 or not memory.comfortable(basis.nbytes):
-            break
-        fresh = _orthonormal(fresh, basis)
-        image = times(fresh, f"Finding the components, pass {number}")
-        basis, images = np.hstack([basis, fresh]), np.hstack([images, image])
-        projected = np.pad(projected, (0, width))
-        projected[-width:] = image.T @ basis
-        values, turn = np.linalg.eigh(projected)  # reads the lower triangle only
-        values, turn = values[::-1], np.ascontiguousarray(turn[:, : -count - 1 : -1])
-        fresh = image
-        if number == 1:
-            continue
-        if dtype is np.float32 and values[count - 1] * SINGLE_PRECISION_RANGE < values[0]:
-            kept.clear()
-            return leading_eigenvectors(lines, shape, count, progress, np.float64)
-        real = int((values[:count] > 1e-13 * values[0]).sum())
-        top, vectors = values[:real], basis @ turn[:, :real]
-        residual = np.square(images @ turn[:, :real] - vectors * top).sum(axis=0)
-        # An eigenvalue is off by about residual² over its gap to what the block leaves out.
-        gap = np.maximum(top - values[width], 0.02 * top)
-        if (residual <= TOLERANCE * gap * top).all():
-            return top, vectors
-    return None
+def _estimate(
+    projected: np.ndarray, basis: np.ndarray, rest: np.ndarray, count: int, progress: Progress
+) -> Estimate:
+    """`rest` is the part of the last product that lies outside the basis."""
+    # It reads the lower triangle only.
+    values, turn = unless_cancelled(lambda: np.linalg.eigh(projected), progress, "Converging")
+    values, turn = values[::-1], turn[:, ::-1]
+    top = values[: (values[:count] > NEGLIGIBLE * values[0]).sum()]
+    last = turn[-len(rest) :, : len(top)]
+    residuals = np.einsum("ij,ij->j", last, rest @ rest.T @ last)
+    # An eigenvalue is off by about residual² over its gap to what the basis leaves out.
+    gaps = np.maximum(top - values[min(count + len(rest) // 2, len(values) - 1)], LEAST_GAP * top)
+    return Estimate(values, np.ascontiguousarray(turn), basis, residuals / (gaps * top))
 
 
 def _orthonormal(vectors: np.ndarray, basis: np.ndarray) -> np.ndarray:
     """Through small eigenproblems, as a large `qr` holds the GIL. Repeating cures rounding."""
     # A trace of noise gives new directions when the data's own have run out.
-    noise = np.random.default_rng(basis.shape[1]).random(vectors.shape) - 0.5
-    vectors = vectors + 1e-14 * np.abs(vectors).max() * noise
+    noise = np.random.default_rng(len(basis)).random(vectors.shape) - 0.5
+    vectors = vectors + 1e-14 * (np.abs(vectors).max() or 1) * noise
     for _ in range(5):
-        before = np.square(vectors).sum(axis=0).max()
-        vectors = vectors - basis @ (basis.T @ vectors)
-        squares, turn = np.linalg.eigh(vectors.T @ vectors)
-        vectors = vectors @ (turn / np.sqrt(np.maximum(squares, 1e-15 * squares[-1])))
-        if squares[0] > 0.1 * before:
+        squares, turn = np.linalg.eigh(vectors @ vectors.T)
+        vectors = (turn / np.sqrt(np.maximum(squares, 1e-15 * squares[-1]))).T @ vectors
+        overlap = vectors @ basis.T
+        vectors -= overlap @ basis
+        if squares[0] > 1e-4 * squares[-1] and np.square(overlap).sum() < 1e-13:
             break
     return vectors

@@ -1,8 +1,15 @@
 """A fitted PCA, as plain arrays."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+
+
+class Moments(NamedTuple):
+    mean: np.ndarray
+    weights: np.ndarray
+    variances: np.ndarray  # after weighting
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +22,7 @@ class Model:
     solver: str
     complete: bool  # whether these are all the components that have any variance
     scores: np.ndarray | None = None  # of the fitted samples, where the solver had them anyway
+    early: bool = False  # it has only the first few, for a first picture, and more are to come
 
     @property
     def total_variance(self) -> float:

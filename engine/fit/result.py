@@ -10,6 +10,7 @@ from ..base.blocks import Matrix, row_spans, spread_out, stacked, subset
 from ..base.errors import Progress, quietly
 from ..base.memo import Memo
 from ..base.notes import Note
+from ..base.sparse import Sparse
 from ..data.dataset import Dataset
 from ..prepare.preparation import Preparation
 from ..prepare.settings import Settings
@@ -114,9 +115,23 @@ class Result:
             notes += (Note(f"Flipped from the standard sign, {why}: {names}."),)
         return notes
 
+    @property
+    def deviations(self) -> np.ndarray:
+        """Of each component's scores."""
+        return np.sqrt(self.eigenvalues)
+
+    @property
+    def unrotated(self) -> "Result":
+        return self
+
+    def name(self, index: int) -> str:
+        return f"PC{index + 1}"
+
     def title(self, index: int) -> str:
         share = self.ratios[index]
-        return f"PC{index + 1} ({share:.1%})" if share >= 5e-4 else f"PC{index + 1} (<0.1%)"
+        return (
+            f"{self.name(index)} ({share:.1%})" if share >= 5e-4 else f"{self.name(index)} (<0.1%)"
+        )
 
     def with_flips(self, flipped: Sequence[int]) -> "Result":
         flipped = tuple(index for index in sorted(flipped) if index < self.count)
@@ -210,19 +225,22 @@ class Result:
             return model.scores[slice(None) if some is None else some, which] * self.signs[which]
         vectors = self.loadings(which) if self.flipped else model.components[which]
         n, p = len(x if some is None else some), x.shape[1]
-        weighted = (vectors * model.weights).T
+        weighted = np.ascontiguousarray((vectors * model.weights).T)
         quick, offset = (
             near_origin(model.mean, model.weights, model.variances),
             model.mean @ weighted,
         )
 
         def project(rows: slice) -> np.ndarray:
-            block = x[rows if some is None else some[rows]]
+            chosen = rows if some is None else some[rows]
+            if quick and isinstance(x, Sparse):
+                return x.part(chosen) @ weighted + (x.fill * weighted.sum(axis=0) - offset)
+            block = x[chosen]
             if not quick:
                 return np.subtract(block, model.mean, dtype=float) @ weighted
             scores = np.asarray(block, float) @ weighted
             scores -= offset
             return scores
 
-        parts = row_spans(n, p)
+        parts = row_spans(n, min(p, x.stored_in_a_row) if quick and isinstance(x, Sparse) else p)
         return stacked(project, (n, len(vectors)), parts, progress, "Computing scores")

@@ -3,42 +3,47 @@
 Only numpy.linalg is used: SciPy's LAPACK wrappers hold the GIL and would freeze the window.
 """
 
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
 from ..base import memory
-from ..base.blocks import WORKERS, Matrix, each_block, spans, spread_out
+from ..base.blocks import WORKERS, Matrix, each_block, spans, unless_cancelled
 from ..base.errors import DataError, Progress
+from ..base.sparse import Sparse
 from ..base.threads import blas
+from ..prepare.columns import FAR_FROM_ZERO, typical
+from ..prepare.columns import moments as moments_of
 from ..prepare.scaling import EPSILON, Scaling
-from .krylov import leading_eigenvectors
-from .model import Model, near_origin
+from .leading import DOING, leading
+from .model import Model, Moments, near_origin
 
 SMALL = 2e7  # n·p·min(n, p) up to which the SVD is as good as instant
 LARGEST_EXACT_SIDE = 4096
+SHORTEST_ITERATED_SIDE, SHORTEST_SINGLE_SIDE = 2000, 500
 USUAL_PARTIAL_COUNT = 100
 ITERATION_PAYS = 25  # when the shorter side is this many times the components asked for
 # Bytes less 128 have products up to 2^14, so sums of 2^10 of them are exact in float32.
 EXACT_BYTE_LINES = 1024
-DOING = "Finding the components"
+SLOW = 1e11  # operations, beyond which a first picture is worth making
+LONG_EIGENPROBLEM = 500  # rows
 
 
 class NotFinite(Exception):
     """The matrix has gaps or infinities. The solvers see that for free, which saves a pass."""
 
 
-class Moments(NamedTuple):
-    mean: np.ndarray
-    weights: np.ndarray
-    variances: np.ndarray  # after weighting
-
-
-def decompose(x: Matrix, scaling: Scaling, most: int | None, progress: Progress) -> Model:
-    n, p = x.shape
-    if n * p * min(n, p) <= SMALL:
+def decompose(
+    x: Matrix, scaling: Scaling, most: int | None, progress: Progress, early: bool = False
+) -> Model:
+    """With `early`, a fit that would take long may give just its first components."""
+    (n, p), side = x.shape, min(x.shape)
+    if n * p * side <= SMALL:
         return by_svd(x, scaling, most, progress)
     with blas.during("fit"):
+        slow = side > 1000 and n * p * side + 10 * side**3 > SLOW and (most or side) > 20
+        if early and slow and (model := by_krylov(x, scaling, most or side, progress, first=True)):
+            return model
         return _decompose_large(x, scaling, most, progress)
 
 
@@ -46,7 +51,10 @@ def _decompose_large(x: Matrix, scaling: Scaling, most: int | None, progress: Pr
     (n, p), side = x.shape, min(x.shape)
     wanted = most or USUAL_PARTIAL_COUNT
     exact_size = 8 * side**2 * (WORKERS + 6)
-    worthwhile = side > (max(2000, ITERATION_PAYS * most) if most else LARGEST_EXACT_SIDE)
+    # Values that single precision holds exactly lose nothing by starting in it.
+    single = x.dtype == np.float32 or isinstance(x, Sparse)
+    shortest = SHORTEST_SINGLE_SIDE if single else SHORTEST_ITERATED_SIDE
+    worthwhile = side > (max(shortest, ITERATION_PAYS * most) if most else LARGEST_EXACT_SIDE)
     if worthwhile or (side > 8 * wanted and exact_size > memory.available()):
         model = by_krylov(x, scaling, wanted, progress)
         if model:  # otherwise the spectrum was too flat for it to converge
@@ -73,7 +81,7 @@ def by_covariance(x: Matrix, scaling: Scaling, most: int | None, progress: Progr
     moments = Moments(mean, weights, covariance.diagonal() * weights**2)
     live = _live(moments)
     covariance = covariance[np.ix_(live, live)] * np.outer(weights[live], weights[live])
-    eigenvalues, vectors = _eigen(covariance, n - 1, most)
+    eigenvalues, vectors = _eigen(covariance, n - 1, most, progress)
     components = np.zeros((vectors.shape[1], p))
     components[:, live] = vectors.T
     return _model(moments, eigenvalues, components, "covariance")
@@ -106,34 +114,27 @@ def by_gram(x: Matrix, scaling: Scaling, most: int | None, progress: Progress) -
         middle = gram.mean(axis=0)
         gram = (gram - middle - middle[:, None] + middle.mean()) * moments.weights.max() ** 2
     affordable = max(int(memory.available() / 4 / (8 * p)), 2)
-    eigenvalues, vectors = _eigen(gram / (n - 1), n - 1, min(most or n, affordable))
+    eigenvalues, vectors = _eigen(gram / (n - 1), n - 1, min(most or n, affordable), progress)
     components = _from_samples(x, moments, vectors, progress)
     scores = vectors * np.sqrt((n - 1) * eigenvalues[: len(components)])
     return _model(moments, eigenvalues, components, "gram", scores=scores)
 
 
-def by_krylov(x: Matrix, scaling: Scaling, count: int, progress: Progress) -> Model | None:
-    n, p = x.shape
-    moments = _moments(x, scaling, progress)
+def by_krylov(
+    x: Matrix, scaling: Scaling, count: int, progress: Progress, first: bool = False
+) -> Model | None:
+    mean, variance = moments_of(x, progress)
+    weights = scaling.weights(mean, _finite(variance))
+    moments = Moments(mean, weights, variance * weights**2)
     _live(moments)
-    # In units of the total spread, so that float32 neither overflows nor underflows.
-    unit = np.sqrt(moments.variances.sum())
-    weights = moments.weights / unit
-
-    def lines(part: slice, dtype: type) -> np.ndarray:
-        rows, columns = (part, slice(None)) if n >= p else (slice(None), part)
-        block = x[rows, columns]
-        z = np.subtract(block, moments.mean[columns], out=np.empty(block.shape, dtype))
-        z *= weights[columns].astype(dtype)
-        return z if n >= p else z.T
-
-    found = leading_eigenvectors(lines, (max(n, p), min(n, p)), count, progress)
-    if found is None:
+    if not (found := leading(x, moments, count, progress, first)):
         return None
-    squares, vectors = found
-    components = vectors.T.copy() if n >= p else _from_samples(x, moments, vectors, progress)
-    components[:, moments.weights == 0] = 0
-    return _model(moments, squares * unit**2 / (n - 1), components, "krylov", len(squares) < count)
+    eigenvalues, components, scores = found
+    components[:, weights == 0] = 0
+    exhausted = not first and len(eigenvalues) < count
+    return replace(
+        _model(moments, eigenvalues, components, "krylov", exhausted, scores), early=first
+    )
 
 
 def _is_byte(x: Matrix) -> bool:
@@ -177,32 +178,10 @@ def _standardised(
     return z, Moments(first + rest, weights, variance * weights**2)
 
 
-@np.errstate(invalid="ignore", over="ignore")
-def _typical(x: Matrix) -> tuple[np.ndarray, bool]:
-    """A value from the middle of each column, and whether zero would serve as well."""
-    some = np.asarray(x[spread_out(len(x), min(max(2**22 // x.shape[1], 15), 127))], float)
-    middle = np.partition(some, len(some) // 2, axis=0)[len(some) // 2]
-    spread = _finite(np.abs(some - middle).mean(axis=0))
-    return middle, bool((np.abs(middle) <= 10 * spread).all())
-
-
-def _moments(x: Matrix, scaling: Scaling, progress: Progress) -> Moments:
-    n, (shift, _) = len(x), _typical(x)
-
-    @np.errstate(invalid="ignore", over="ignore")
-    def sums(rows: slice) -> np.ndarray:
-        block = np.subtract(x[rows], shift, dtype=float)
-        return _finite(np.stack([block.sum(axis=0), np.einsum("ij,ij->j", block, block)]))
-
-    total, squares = np.asarray(sum(each_block(sums, spans(*x.shape), progress, "Centring")))
-    mean, variance = shift + total / n, (squares - total**2 / n) / (n - 1)
-    weights = scaling.weights(mean, variance)
-    return Moments(mean, weights, variance * weights**2)
-
-
 def _covariance(x: Matrix, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
     """One pass, about a point near the mean, so that large offsets do not cancel."""
-    (n, p), (shift, central) = x.shape, _typical(x)
+    (n, p), (shift, spread) = x.shape, typical(x)
+    central = bool((np.abs(shift) <= FAR_FROM_ZERO * _finite(spread)).all())
 
     @np.errstate(invalid="ignore", over="ignore")
     def products(rows: slice) -> tuple[np.ndarray, np.ndarray]:
@@ -235,7 +214,15 @@ def _byte_covariance(x: Matrix, progress: Progress) -> tuple[np.ndarray, np.ndar
     return 128 + total / n, (cross - np.outer(rest, rest / n)) / (n - 1)
 
 
-def _eigen(matrix: np.ndarray, rank: int, most: int | None) -> tuple[np.ndarray, np.ndarray]:
+def _eigen(
+    matrix: np.ndarray, rank: int, most: int | None, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
+    if len(matrix) < LONG_EIGENPROBLEM:
+        return _solved(matrix, rank, most)
+    return unless_cancelled(lambda: _solved(matrix, rank, most), progress, DOING)
+
+
+def _solved(matrix: np.ndarray, rank: int, most: int | None) -> tuple[np.ndarray, np.ndarray]:
     """All eigenvalues above rounding level, largest first, and the first `most` vectors."""
     values, vectors = np.linalg.eigh(matrix)
     values, vectors = values[::-1].copy(), vectors[:, ::-1].copy()

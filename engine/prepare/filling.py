@@ -9,7 +9,7 @@ from ..base.blocks import spread_out
 from ..base.phrases import counted
 from ..data.dataset import Censored
 from .censoring import Limits, mean_within
-from .extremes import extremes
+from .columns import extremes
 from .imputation import Filler, learn_filler
 from .stage import Learned, Samples, Stage
 from .steps.logarithm import Logarithms

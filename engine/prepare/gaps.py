@@ -9,6 +9,7 @@ from ..base.blocks import each_block, spans, subset
 from ..base.errors import DataError, Progress
 from ..base.notes import Note
 from ..base.phrases import counted
+from ..base.sparse import Sparse
 from ..data.dataset import Dataset, named
 from .censoring import censored_cells
 
@@ -34,6 +35,8 @@ def count_gaps(
     if (dataset.values.dtype.kind != "f" and not zeros) or not len(columns):
         return by_row, by_column
     x = subset(dataset.values, rows, columns)
+    if isinstance(x, Sparse) and not zeros and np.isfinite(x.data.sum(dtype=float)):
+        return by_row, by_column
 
     def count(part: slice) -> np.ndarray | int:
         block = x[part]

@@ -42,7 +42,7 @@ class Preparation:
         stage = Stage.of(dataset, rows, self.inputs, progress)
         for learned in filter(None, (self.filling, *self.learned)):
             stage = stage.then(learned)
-        return stage.x
+        return stage.finished()
 
     def complete(self, block: np.ndarray, samples: Samples) -> np.ndarray:
         """A float copy of the inputs, with the gaps filled."""
@@ -85,7 +85,7 @@ def learn_preparation(
     for step in steps:
         learned.append(step.learn(stage))
         stage = stage.then(learned[-1])
-    return Preparation(usable.columns, filling, steps, tuple(learned)), stage.x
+    return Preparation(usable.columns, filling, steps, tuple(learned)), stage.finished()
 
 
 def learn_filling(stage: Stage, settings: Settings, censored: bool) -> Estimated | FilledLow:

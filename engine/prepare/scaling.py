@@ -7,7 +7,7 @@ import numpy as np
 from ..base.blocks import Matrix
 from ..base.errors import Progress
 from ..data.dataset import Dataset
-from .extremes import extremes
+from .columns import extremes
 
 EPSILON = float(np.finfo(float).eps)
 

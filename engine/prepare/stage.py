@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
-from ..base.blocks import Matrix, each_block, spans, spread_out, stacked, subset
+from ..base.blocks import Matrix, each_block, spans, sparse_spans, spread_out, stacked, subset
 from ..base.errors import DataError, Progress
 from ..base.phrases import listed
+from ..base.sparse import Sparse
 from ..data.dataset import Annotation, Dataset, find_name, named
-from .extremes import extremes
+from .columns import extremes, moments
 
 T = TypeVar("T")
 DOING = "Preparing"
@@ -61,6 +62,7 @@ class Learned:
     """What a step found out, as a frozen dataclass. A block is samples × variables, of floats."""
 
     keeps_units: ClassVar[bool] = False  # a 1 afterwards is about a 1 in the file
+    cellwise: ClassVar[bool] = False  # each cell's new value depends on its old one alone
 
     def apply(self, block: np.ndarray, samples: Samples) -> np.ndarray:
         """Must leave `block` as it is, and treat each sample by itself."""
@@ -73,6 +75,12 @@ class Learned:
     def sentence(self) -> str:
         """For the notes and the methods paragraph: enough for a reader to repeat it."""
         raise NotImplementedError
+
+    def applied_to_sparse(self, x: Sparse, samples: Samples, progress: Progress) -> Sparse | None:
+        """The same as `apply`, for a step that can leave the zeros out."""
+        if not self.cellwise:
+            return None
+        return replace(x, functions=(*x.functions, partial(self.apply, samples=samples)))
 
     def outgoing(self, variables: Variables) -> Variables:
         return variables
@@ -105,6 +113,9 @@ class Kept(Learned):
 
     def apply(self, block: np.ndarray, samples: Samples) -> np.ndarray:
         return block.take(self.positions, axis=1)
+
+    def applied_to_sparse(self, x: Sparse, samples: Samples, progress: Progress) -> Sparse:
+        return x if len(self.positions) == x.shape[1] else x.choosing(columns=self.positions)
 
     def invert(self, block: np.ndarray, before: np.ndarray, samples: Samples) -> np.ndarray:
         whole = before.copy()
@@ -140,11 +151,14 @@ class Stage:
 
     def then(self, learned: Learned) -> "Stage":
         source, pending = (self.x, ()) if "x" in vars(self) else (self.source, self.pending)
+        sparse = None
+        if isinstance(source, Sparse) and not pending:
+            sparse = learned.applied_to_sparse(source, self.samples, self.progress)
         return replace(
             self,
             variables=learned.outgoing(self.variables),
-            source=source,
-            pending=(*pending, learned),
+            source=source if sparse is None else sparse,
+            pending=(*pending, learned) if sparse is None else (),
             in_file_units=self.in_file_units and learned.keeps_units,
         )
 
@@ -154,6 +168,14 @@ class Stage:
             return self.source
         parts = spans(*self.source.shape)
         return stacked(self._carried_out, self.shape, parts, self.progress, DOING)
+
+    def finished(self) -> Matrix:
+        """`x`, in a form that is quick to go through again and again."""
+        x = self.x
+        if not isinstance(x, Sparse) or x.shape[1] > x.stored_in_a_row:
+            return x
+        # So few columns are left that they take less room with their zeros than all did without.
+        return stacked(x.__getitem__, x.shape, sparse_spans(x), self.progress, DOING)
 
     def _carried_out(self, rows: slice | np.ndarray) -> np.ndarray:
         block, samples = np.array(self.source[rows], float, order="C"), self.samples.part(rows)
@@ -208,18 +230,14 @@ class Stage:
 
     def moments(self) -> tuple[np.ndarray, np.ndarray]:
         """Each variable's mean and variance."""
-        first, n = np.asarray(self.x[:1][0], float), len(self.x)
-
-        def sums(block: np.ndarray, _: slice) -> np.ndarray:
-            offsets = block - first
-            return np.array([offsets.sum(axis=0), np.einsum("ij,ij->j", offsets, offsets)])
-
-        total, squares = np.asarray(sum(self.each(sums)))
-        return first + total / n, (squares - total**2 / n) / (n - 1)
+        return moments(self.x, self.progress)
 
     def negative(self) -> tuple[float, str]:
         """The lowest value, and the names of the variables that go below zero."""
-        lowest = extremes(self.readings, self.progress)[0]
+        x = self.readings
+        if isinstance(x, Sparse) and not x.functions and x.data.min(initial=0) >= 0:
+            return 0.0, ""
+        lowest = extremes(x, self.progress)[0]
         below = self.variables.columns[lowest < 0]
         return float(np.fmin.reduce(lowest)), named(self.dataset.variable_names, below, 4)
 

@@ -43,7 +43,12 @@ STORED_OF_A_FIT = (
 )
 
 
-def save_project(analysis: Analysis, path: Path, progress: Progress = quietly) -> str:
+def save_project(
+    analysis: Analysis,
+    path: Path,
+    progress: Progress = quietly,
+    largest_embedded: float | None = None,
+) -> str:
     """Returns what the user should know about the saved file, if anything."""
     with (
         replacing(path, analysis.project.inputs) as draft,
@@ -54,7 +59,9 @@ def save_project(analysis: Analysis, path: Path, progress: Progress = quietly) -
         document: dict[str, Any] = {
             "format": FORMAT,
             "written_by": f"Screeline {__version__}",
-            "data": entry_for(project.dataset, folder, progress, LARGEST_EMBEDDED),
+            "data": entry_for(
+                project.dataset, folder, progress, largest_embedded or LARGEST_EMBEDDED
+            ),
             "new": entry_for(project.new, folder, progress),
             "test": entry_for(project.test, folder, progress),
             "settings": project.settings,

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..base.errors import DataError, Progress
+from ..base.sparse import Sparse
 from ..data.dataset import Dataset, Numbered
 from ..data.options import ReadOptions
 from ..readers.again import file_names, files_named, read_checked
@@ -129,6 +130,11 @@ def _with_values(dataset: Dataset, names: list[str], progress: Progress) -> Data
     return replace(dataset, values=found.values, files=found.files, stamp=found.stamp)
 
 
+def _sound(values: Sparse) -> bool:
+    Sparse.of(values.matrix)  # raises for indices that lead outside it
+    return values.is_as_stored and values.rows is None and values.columns is None
+
+
 def _consistent(dataset: Dataset, n: int, p: int) -> bool:
     pixels, cells, area = dataset.map_pixels, dataset.censored, math.prod(dataset.map_shape or (n,))
 
@@ -137,6 +143,7 @@ def _consistent(dataset: Dataset, n: int, p: int) -> bool:
 
     return (
         dataset.values.shape == (n, p)
+        and (not isinstance(dataset.values, Sparse) or _sound(dataset.values))
         and all(
             a.values.shape == (n,) and (a.levels is None or a.values.max() < len(a.levels))
             for a in dataset.annotations

@@ -83,7 +83,9 @@ def _boxes(scene: Scene, values: np.ndarray, rows: np.ndarray, colours: list[str
 
 def comparison(scene: Scene, progress: Progress) -> Figure:
     assert scene.project.pinned
-    fit, agreement = before_after.refitted(scene.result, scene.project.pinned, scene.axes, progress)
+    fit, agreement = before_after.refitted(
+        scene.result.unrotated, scene.project.pinned, scene.axes, progress
+    )
     other = Scene.around(Analysis(scene.project, fit), scene.looking, scene.read)
     pinned, present = (score_chart(each, progress) for each in (other, scene))
     charts = [

@@ -148,9 +148,9 @@ def test_auto_scaling_follows_the_kind_of_data():
 
 def test_one_dominant_variable_is_pointed_out():
     result = analyse(Dataset.from_array(low_rank(30, 4) * [1, 1, 1000, 1]))
-    assert [note.remedies[0].refit for note in result.notes if "variable 3 alone" in note.text] == [
-        {"scale": "standard"}
-    ]
+    assert [
+        note.remedies[0].refit["scale"] for note in result.notes if "variable 3 alone" in note.text
+    ] == ["standard"]
 
 
 @pytest.mark.parametrize(

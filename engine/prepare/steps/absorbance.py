@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..extremes import extremes
+from ..columns import extremes
 from ..stage import Learned, Samples, Stage
 from ..step import SpectralStep
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...base.blocks import each_block, spans
 from ...base.errors import DataError
+from ...base.sparse import Sparse
 from ..stage import Learned, Samples, Stage
 from ..step import Step, Unsuited, parameter
 
@@ -16,6 +17,7 @@ STRAY_FACTOR = 1000  # a value this far below the next is a rounding residue, no
 
 @dataclass(frozen=True, eq=False)
 class Logarithms(Learned):
+    cellwise = True
     base: str
     offset: float
 
@@ -84,7 +86,7 @@ def offset_for_zeros(stage: Stage) -> float:
     x = stage.readings
 
     def survey(rows: slice) -> tuple[int, np.ndarray]:
-        block = np.asarray(x[rows], float)
+        block = np.asarray(x.part(rows).data if isinstance(x, Sparse) else x[rows], float)
         positive = block[block > 0]
         few = min(MOST_STRAYS + 1, len(positive))
         smallest = np.partition(positive, few - 1)[:few] if few else positive

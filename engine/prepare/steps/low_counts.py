@@ -11,6 +11,8 @@ from ...data.dataset import Dataset
 from ..stage import Kept, Stage
 from ..step import Step, parameter
 
+SUM_DIGITS = 6  # so that a sum of whole numbers is whole, although it comes from their mean
+
 
 @dataclass(frozen=True)
 class DropLow(Step):
@@ -24,7 +26,7 @@ class DropLow(Step):
         return cls() if dataset.kind in ("table", "array") else None
 
     def learn(self, stage: Stage) -> Kept:
-        totals = np.asarray(sum(stage.each(lambda block, _: block.sum(axis=0))))
+        totals = (stage.moments()[0] * stage.shape[0]).round(SUM_DIGITS)
         kept = np.flatnonzero(totals >= self.total)
         if not len(kept):
             raise DataError(f"No variable has a total of {self.total:g} or more.")

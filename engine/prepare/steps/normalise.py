@@ -1,12 +1,14 @@
 """Dividing each sample by a measure of its overall size."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...base.errors import DataError
+from ...base.blocks import Matrix, each_block, spans, sparse_spans
+from ...base.errors import DataError, Progress
 from ...base.phrases import counted
-from ..stage import Learned, Samples, Stage
+from ...base.sparse import Sparse
+from ..stage import DOING, Learned, Samples, Stage
 from ..step import Step, parameter
 
 SIZES = {
@@ -16,7 +18,8 @@ SIZES = {
     "ratios": "Median of ratios (counts)",
     "length": "Vector length",
 }
-FEWEST_SHARED = 20  # variables without a zero, for a median of ratios to mean anything
+# Variables without a zero, as a number and as a share, for a median of ratios to mean anything.
+FEWEST_SHARED, LEAST_SHARED = 20, 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +45,25 @@ class Normalised(Learned):
         if self.by == "length":
             sizes[sizes == 0] = 1
         return block * (self.level / sizes)
+
+    def all_sizes(self, x: Matrix, samples: Samples, progress: Progress) -> np.ndarray:
+        if isinstance(x, Sparse) and self._skips_zeros(x):
+            ones = np.ones(x.shape[1])
+            parts = each_block(lambda rows: x.part(rows) @ ones, sparse_spans(x), progress, DOING)
+            return np.concatenate([*parts])
+
+        def measure(rows: slice) -> np.ndarray:
+            return self.sizes(np.asarray(x[rows], float), samples.part(rows))[:, 0]
+
+        return np.concatenate([*each_block(measure, spans(*x.shape), progress, DOING)])
+
+    def _skips_zeros(self, x: Sparse) -> bool:
+        return self.by == "total" and x.is_as_stored
+
+    def applied_to_sparse(self, x: Sparse, samples: Samples, progress: Progress) -> Sparse | None:
+        if not self._skips_zeros(x):
+            return None
+        return replace(x, factors=self.level / self.all_sizes(x, samples, progress))
 
     def invert(self, block: np.ndarray, before: np.ndarray, samples: Samples) -> np.ndarray:
         return block * self.sizes(before, samples) / self.level
@@ -73,8 +95,7 @@ class Normalise(Step):
         learned = self._reference(stage)
         if self.by == "length":  # a sample of zeros has none, and stays as it is
             return learned
-        parts = stage.each(lambda block, rows: learned.sizes(block, stage.samples.part(rows)))
-        sizes = np.concatenate([*parts])[:, 0]
+        sizes = learned.all_sizes(stage.x, stage.samples, stage.progress)
         if (unusable := ~(sizes > 0)).any():
             raise DataError(
                 f"The {SIZES[learned.by].lower()} is zero or negative in "
@@ -91,10 +112,18 @@ class Normalise(Step):
             )
         if self.by != "ratios":
             return Normalised(self.by)
-        logs = stage.each(lambda block, _: np.log(np.where(block > 0, block, np.nan)).sum(axis=0))
-        reference = np.exp(np.asarray(sum(logs)) / stage.shape[0])
-        if np.isfinite(reference).sum() < min(FEWEST_SHARED, len(reference)):
-            return Normalised("total")  # as in single cells, where every gene has zeros
+        p = stage.shape[1]
+        reference, fewest = np.full(p, np.nan), min(max(FEWEST_SHARED, LEAST_SHARED * p), p)
+        candidates = np.flatnonzero((stage.excerpt()[0] > 0).all(axis=0))
+        if len(candidates) >= fewest:
+
+            def logs(block: np.ndarray, _: slice) -> np.ndarray:
+                some = block[:, candidates]
+                return np.log(np.where(some > 0, some, np.nan)).sum(axis=0)
+
+            reference[candidates] = np.exp(np.asarray(sum(stage.each(logs))) / stage.shape[0])
+        if np.isfinite(reference).sum() < fewest:
+            return Normalised("total")  # as in single cells, where nearly every gene has zeros
         return Normalised(self.by, 1, reference)
 
 

@@ -15,6 +15,7 @@ class Sqrt(Step, Learned):
     """A milder transform than the logarithm, for counts."""
 
     id, title = "sqrt", "Square root"
+    cellwise = True
 
     @property
     def scale_for_gaps(self) -> Step:

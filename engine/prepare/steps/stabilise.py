@@ -21,6 +21,7 @@ LEAST_DISPERSION = 1e-4
 class Stabilised(Learned):
     """For counts q whose variance is (1 + extra) q + dispersion q². Large ones end up as log₂ q."""
 
+    cellwise = True
     dispersion: float
     extra: float
 
