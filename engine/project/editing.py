@@ -9,20 +9,44 @@ import numpy as np
 from ..base.errors import Progress
 from ..data.dataset import picked
 from ..data.options import ReadOptions
+from ..fit.analysis import analyse, completed
 from ..fit.new_samples import matching_flips
 from ..readers import read_like
 from ..readers.again import read_unchanged
 from .project import Analysis, Project
 
 
-def fitted(project: Project, progress: Progress, before: Analysis | None = None) -> Analysis:
-    """Ready to be drawn, and with its axes pointing the way that they did `before`."""
-    analysis = Analysis.of(project, progress, before.result if before else None)
+def fitted(
+    project: Project, progress: Progress, before: Analysis | None = None, early: bool = False
+) -> Analysis:
+    """Ready to be drawn, and with its axes pointing the way that they did `before`.
+
+    With `early`, a slow fit may have only its first components; `finished` adds the rest.
+    """
+    result = before.result if before else None
+    if (
+        not result
+        or result.dataset.values is not project.dataset.values
+        or result.settings != project.settings
+    ):
+        early = early and max(project.view.axes) < 2  # only those two are sure to be among them
+        result = analyse(project.dataset, project.settings, progress, early)
+    analysis = Analysis.of(project, progress, result)
     if before and analysis.result.model is not before.result.model:
         flipped = matching_flips(before.result, analysis.result, max(*analysis.axes, 2) + 1)
         analysis = analysis.viewed(replace(project.view, flipped=flipped))
     analysis.result.score(0, progress)
     return analysis
+
+
+def finished(analysis: Analysis, progress: Progress) -> Analysis:
+    """With all its components. Those that it had stay as they were, and so does the view."""
+    first = analysis.result.with_flips(())
+    if not first.model.early:
+        return analysis
+    whole = first.remember(("completed",), lambda: completed(first, progress), progress)
+    whole.score(0, progress)
+    return Analysis.of(analysis.project, progress, whole)
 
 
 def with_options(options: ReadOptions, changes: dict[str, Any]) -> ReadOptions:

@@ -12,8 +12,9 @@ from engine.project.project import Analysis
 from ..plotting.marks import Axis, Chart, Figure, Line, Mark, Points, span_of
 from .kind import FigureKind
 from .parts import is_curve, positions
+from .samples import style_of
 from .scene import Scene
-from .scores import score_chart, style_of
+from .scores import score_chart
 
 MOST_NAMED = 16
 BOX_WIDTH = 0.64
@@ -75,7 +76,9 @@ def _boxes(scene: Scene, values: np.ndarray, rows: np.ndarray, colours: list[str
     names = picked(scene.dataset.sample_names, rows) if named else []
     return Chart(
         marks,
-        Axis("" if named else "Samples", (-0.7, len(rows) - 0.3), dict(enumerate(names))),
+        Axis(
+            "" if named else "Samples", (-0.7, len(rows) - 0.3), dict(enumerate(names)), named=True
+        ),
         Axis("Log₁₀ value" if logged else "Value", span_of(lowest, highest)),
         zoom="",
     )

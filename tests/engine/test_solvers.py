@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,9 +9,13 @@ from sklearn.decomposition import PCA
 
 from engine import DataError, Dataset, Settings, analyse, read
 from engine.base import memory
+from engine.base.blocks import unless_cancelled
 from engine.base.errors import Cancelled, quietly
 from engine.fit import solvers
 from engine.prepare.scaling import learn_scaling
+from engine.project.editing import finished, fitted
+from engine.project.project import Project
+from engine.project.view import View
 
 from ..helpers import IRIS, low_rank, said
 
@@ -189,3 +195,44 @@ def test_components_are_orthonormal_sorted_and_signed(n, p, seed, solver):
     assert_allclose(vectors @ vectors.T, np.eye(min(n - 1, p)), atol=1e-7)
     assert (np.diff(model.eigenvalues) <= 0).all()
     assert (vectors.max(axis=1) >= -vectors.min(axis=1) - 1e-9).all()
+
+
+def test_an_early_result_has_the_components_that_the_whole_one_begins_with(monkeypatch):
+    monkeypatch.setattr(solvers, "SLOW", 0)
+    x = low_rank(1300, 1100, rank=4, noise=1)
+    first = fitted(Project(Dataset.from_array(x), view=View(flipped=(1,))), quietly, early=True)
+    assert 2 <= first.result.count <= 10 and "being computed" in said(first.result)
+    whole = finished(first, quietly)
+    assert whole.result.count == 1100 and "computed" not in said(whole.result)
+    assert_allclose(first.result.ratios[:2], whole.result.ratios[:2], rtol=1e-6)
+    assert_allclose(
+        first.result.scores(2), whole.result.scores(2), atol=0.01 * whole.result.scores(2).std()
+    )
+
+
+@pytest.mark.parametrize("noise", [1, 0.003])
+@pytest.mark.parametrize("turned", [False, True])
+def test_eigenvalues_inside_the_noise_reach_the_tolerance_too(noise, turned):
+    x = low_rank(1500, 1100, rank=5, noise=noise)
+    x = x.T if turned else x
+    right = np.linalg.svd(x - x.mean(axis=0), compute_uv=False)[:12] ** 2 / (len(x) - 1)
+    assert_allclose(solve(solvers.by_krylov, x, most=12).eigenvalues, right, rtol=1e-6)
+
+
+def test_an_eigenvalue_that_repeats_more_often_than_a_block_is_wide_is_not_missed():
+    x = np.kron(np.eye(40), np.ones((20, 20))) + 1e-5 * np.random.default_rng(0).normal(
+        size=(800, 800)
+    )
+    model = solve(solvers.by_krylov, x, most=30)
+    assert model is None or np.ptp(model.eigenvalues) < 1e-4 * model.eigenvalues[0]
+
+
+def test_a_cancel_does_not_wait_for_the_eigenproblem():
+    release = threading.Event()
+
+    def cancel(*_):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        unless_cancelled(lambda: release.wait(60) or 1 / 0, cancel, "Waiting")
+    release.set()
