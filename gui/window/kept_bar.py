@@ -2,11 +2,14 @@
 
 import math
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QSlider
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QDoubleSpinBox, QFrame
 
 from ..state.workspace import Workspace
 from ..widgets.controls import described, label, number, row, silently
+from .kept_slider import KeptSlider
+
+ROOMY = 800  # points
 
 
 class KeptBar(QFrame):
@@ -15,7 +18,7 @@ class KeptBar(QFrame):
         self.workspace = workspace
         self.setObjectName("card")
         tip = "How many components are kept. Every panel follows."
-        self.slider = described(QSlider(Qt.Orientation.Horizontal), "Components kept", tip)
+        self.slider = described(KeptSlider(), "Components kept", tip)
         self.slider.valueChanged.connect(workspace.keep)
         self.count = number("Number of components kept", tip, 1, 1, workspace.keep)
         self.total = label(style="muted")
@@ -32,6 +35,7 @@ class KeptBar(QFrame):
                 "variance kept", True, k=None, share=round(percent / 100, 6)
             )
         )
+        self.ending = label("of the variance", "muted")
         parts = (
             label("Components kept", "heading"),
             6,
@@ -40,10 +44,13 @@ class KeptBar(QFrame):
             self.count,
             self.total,
             self.share,
-            label("of the variance", "muted"),
+            self.ending,
         )
         self.setLayout(row(*parts, margins=[12, 6]))
         workspace.changed.connect(self._sync)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.ending.setVisible(self.width() >= ROOMY)  # otherwise the slider needs the room
 
     def _sync(self) -> None:
         if not (analysis := self.workspace.analysis):
