@@ -17,7 +17,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from engine import __version__
 from engine.base.threads import start
 
-from ..state.places import log_file
+from ..commands.recovery import Recovery
+from ..state.places import data_folder, log_file
 from ..state.worker import stop_all
 from ..window.main_window import MainWindow
 from .application import Application
@@ -29,13 +30,21 @@ def run_window(path: Path | None) -> int:
     window.show_on_screen()
     if isinstance(app := QApplication.instance(), Application):
         app.file_opened.connect(window.files.open)
-    if path:
-        window.files.open(path)
-    else:  # so that the first table opens without waiting for its reader
-        load = partial(importlib.import_module, "engine.readers.formats.delimited")
-        QTimer.singleShot(0, partial(start, load))
+    recovery = Recovery(window.files, data_folder() / "recovery")
+
+    def begin() -> None:
+        if not recovery.offer() and path:
+            window.files.open(path)
+        elif not path:  # so that the first table opens without waiting for its reader
+            start(partial(importlib.import_module, "engine.readers.formats.delimited"))
+
+    QTimer.singleShot(0, window, begin)
     code = QApplication.exec()
-    if not stop_all(2):
+    ended = stop_all(2)
+    # A logout also ends the program, but without the question about unsaved work.
+    if window.closed_cleanly or not window.workspace.unsaved:
+        recovery.close()
+    if not ended:
         logging.shutdown()
         os._exit(code)  # a thread is inside LAPACK, and cannot be interrupted
     return code

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
@@ -18,15 +19,16 @@ from engine.project.editing import (
     with_options,
     with_sample_sheet,
 )
-from engine.project.file import SUFFIX, SourceNeeded, open_project
+from engine.project.file import SUFFIX, SourceNeeded, is_project, open_project
 from engine.project.project import Analysis, Project
+from engine.readers.source import stamp
 
 from ..dialogs import asking
 from ..dialogs.importing import ImportDialog
 from ..state.places import RESOURCES, remember
-from ..state.workspace import Workspace
+from ..state.workspace import ProjectFile, Workspace
 from ..widgets.feedback import Banner
-from .saving import Exports
+from .project_saving import Saver
 
 SAMPLES = {
     "Iris": ("iris.csv", "150 flowers, 4 measurements"),
@@ -36,12 +38,11 @@ SAMPLES = {
 
 
 class Files(QObject):
-    def __init__(
-        self, window: QWidget, workspace: Workspace, banner: Banner, exports: Exports
-    ) -> None:
+    def __init__(self, window: QWidget, workspace: Workspace, banner: Banner, saver: Saver) -> None:
         super().__init__(window)
-        self.window, self.workspace, self.banner, self.exports = window, workspace, banner, exports
+        self.window, self.workspace, self.banner, self.saver = window, workspace, banner, saver
         self._pasted: list[tempfile.TemporaryDirectory[str]] = []
+        self._loads = 0
         workspace.failed.connect(self._edit_failed)
 
     def ask_file(self) -> None:
@@ -80,43 +81,82 @@ class Files(QObject):
         path.write_bytes(text.encode("utf-8-sig", "replace"))
         self.open(path)
 
-    def open(self, path: Path, options: ReadOptions | None = None) -> None:
-        self.exports.once_saved(partial(self._open, path.absolute(), options or ReadOptions()))
-
-    def _open(self, path: Path, options: ReadOptions, source: Path | None = None) -> None:
-        is_project = path.suffix.lower() == SUFFIX
+    def open(
+        self, path: Path, options: ReadOptions | None = None, source: Path | None = None
+    ) -> None:
+        """`source` says where the data are now, for a project that only refers to them."""
+        path, asked = path.absolute(), options or ReadOptions()
         pasted = any(path.parent == Path(folder.name) for folder in self._pasted)
 
-        def work(progress: Progress) -> Analysis:
-            if is_project:
-                return open_project(path, progress, source)
-            dataset = read(path, options, progress)
+        def work(progress: Progress) -> tuple[Analysis, ProjectFile | None]:
+            if is_project(path):
+                file = ProjectFile(path, stamp([path]))
+                return open_project(path, progress, source), file
+            dataset = read(path, asked, progress)
             try:
-                return fitted(Project(dataset), progress)
+                return fitted(Project(dataset), progress), None
             except DataError as error:
                 raise DataError(f"{path.name}: {error}") from error
 
-        def opened() -> None:
+        def show(opened: tuple[Analysis, ProjectFile | None]) -> None:
+            analysis, file = opened
+            if (now := self.workspace.file) is not before and now and now.path == path:
+                return self.open(path)  # it has been saved over since it was read
             # Pasted cells, and where a moved source is now, are in no file yet.
-            saved = None if pasted or source else self.workspace.saved
-            self.workspace.mark_saved(saved, path if is_project else None)
-            if not pasted and not options.files and RESOURCES not in path.parents:
+            self.workspace.begin(analysis, file, on_disk=not pasted and not source)
+            if not pasted and not asked.files and RESOURCES not in path.parents:
                 remember(path)
+
+        def failed(error: DataError) -> None:
+            data = None if path.suffix.lower() == SUFFIX else path
+            self._explain(error, data, asked, partial(self.open, path))
+
+        before = self.workspace.file
+        self._load(work, show, failed, partial(self.open, path, asked))
+
+    def recover(
+        self,
+        open_copy: Callable[[Progress, Path | None], Analysis],
+        opened: Callable[[], object],
+        source: Path | None = None,
+    ) -> None:
+        def show(analysis: Analysis) -> None:
+            self.workspace.begin(analysis, None, on_disk=False)
+            opened()
+
+        def failed(error: DataError) -> None:
+            self.banner.say(f"The work could not be recovered. {error}")
+
+        located = partial(self.recover, open_copy, opened)
+        self._load(lambda progress: open_copy(progress, source), show, failed, located)
+
+    def _load(
+        self,
+        work: Callable[[Progress], Any],
+        show: Callable[[Any], object],
+        failed: Callable[[DataError], object],
+        located: Callable[[Path], object],
+    ) -> None:
+        """The user is asked about unsaved work only once there is something to replace it."""
+        self._loads += 1
+        number = self._loads
+
+        def arrived(outcome: Any) -> None:
+            # While a save was awaited, something else may have been opened.
+            self.saver.once_saved(lambda: number == self._loads and show(outcome))
 
         def locate() -> None:
             if found := asking.ask_file(self.window, "Where is the data file now?"):
-                self._open(path, options, found)
+                located(found)
 
-        def failed(error: Exception) -> None:
+        def stopped(error: Exception) -> None:
             if isinstance(error, SourceNeeded):
                 self.banner.say(str(error), "Locate it…", locate)
             elif isinstance(error, DataError):
-                self._explain(
-                    error, None if is_project else path, options, partial(self._open, path)
-                )
+                failed(error)
 
         self.banner.hide()
-        self.workspace.load(work, opened, failed)
+        self.workspace.load(work, arrived, stopped)
 
     def _explain(
         self,

@@ -1,5 +1,6 @@
-"""The commands that write: the project, figures, tables, images and the report."""
+"""The commands that export: figures, tables, images and the report."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -9,26 +10,26 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.base.errors import Cancelled, Progress
+from engine.base.phrases import listed
 from engine.base.writing import Exists, replacing, staging
 from engine.output.arrays import write_arrays, write_images
 from engine.output.export import write_tables
 from engine.output.methods import methods_paragraph
-from engine.project.file import SUFFIX, save_project
+from engine.output.tables import TABLES
 
 from ..dialogs import asking
-from ..dialogs.asking import Answer
 from ..dialogs.figure_export import FigureDialog, page_of
 from ..dialogs.table_export import TablesDialog
 from ..panels.figure_panel import FigurePanel
 from ..plotting.export import PAGE_WIDE, Page, as_image, encoded
 from ..plotting.marks import Figure
-from ..state.places import remember
 from ..state.worker import Worker
 from ..state.workspace import Workspace
 from ..widgets.feedback import Banner
 from . import publishing
 
 Write = Callable[[Path, Progress], Any]  # may return warnings for the user
+EIGEN_IMAGES = r"(mean|PC\d+|rebuilt_k\d+_.*)\.(png|tif)"
 
 
 class Exports(QObject):
@@ -44,7 +45,7 @@ class Exports(QObject):
     def busy(self) -> bool:
         return any(worker.busy for worker in self._workers)
 
-    def _run(
+    def run(
         self,
         work: Callable[[Progress], Any],
         done: Callable[[Any], object],
@@ -61,22 +62,22 @@ class Exports(QObject):
 
         def stopped(error: Exception) -> None:
             self.idle.emit(False)
-            (failed or self._stopped)(error)
+            (failed or self.explain)(error)
 
         worker.submit(work, succeeded, stopped)
 
-    def _stopped(self, error: Exception) -> None:
+    def explain(self, error: Exception) -> None:
         if isinstance(error, Cancelled):
             self.said.emit("Stopped. Nothing was written.")
         else:
             self.banner.say(str(error))
 
-    def _written(self, path: Path, warnings: Any) -> None:
+    def announce(self, path: Path, warnings: Any) -> None:
         self.said.emit(f"Saved {path}")
         if isinstance(warnings, list) and warnings:
             self.banner.say(" ".join(warnings))
 
-    def _name(self, what: str) -> str:
+    def suggested_name(self, what: str) -> str:
         return f"{self.workspace.current.dataset.name.split('.')[0]} {what}".strip()
 
     def _write_file(self, path: Path, write: Write) -> None:
@@ -88,55 +89,28 @@ class Exports(QObject):
                 progress("Finishing", 1)
             return warnings
 
-        self._run(work, partial(self._written, path))
+        self.run(work, partial(self.announce, path))
 
-    def _write_folder(self, folder: Path, write: Write, overwrite: bool = False) -> None:
+    def _write_folder(
+        self, folder: Path, write: Write, outdated: str = "", overwrite: bool = False
+    ) -> None:
+        """`outdated` is a pattern for the names of files that belong to an earlier export."""
         inputs = self.workspace.current.project.inputs
 
         def work(progress: Progress) -> Any:
-            with staging(folder, inputs, overwrite) as stage:
+            earlier = [path.name for path in folder.glob("*") if re.fullmatch(outdated, path.name)]
+            with staging(folder, inputs, overwrite, earlier) as stage:
                 warnings = write(stage, progress)
                 progress("Finishing", 1)
             return warnings
 
         def failed(error: Exception) -> None:
             if not isinstance(error, Exists):
-                self._stopped(error)
+                self.explain(error)
             elif asking.may_replace(self.window, str(error)):
-                self._write_folder(folder, write, True)
+                self._write_folder(folder, write, outdated, overwrite=True)
 
-        self._run(work, partial(self._written, folder), failed)
-
-    def save(self, choose: bool = False, then: Callable[[], object] | None = None) -> None:
-        analysis, path = self.workspace.current, self.workspace.path
-        if choose or not path:
-            path = asking.ask_target(self.window, "Save the project", self._name(""), SUFFIX[1:])
-        if not path:
-            return
-
-        def done(warning: str) -> None:
-            if self.workspace.current.dataset.source == analysis.dataset.source:
-                self.workspace.mark_saved(analysis.project, path)
-            remember(path)
-            self._written(path, [warning] * bool(warning))
-            if then:
-                then()
-
-        self._run(partial(save_project, analysis, path), done)
-
-    def once_saved(self, then: Callable[[], object]) -> None:
-        """Go on only when nothing would be lost, or the user says that it may be."""
-        if not self.workspace.unsaved:
-            then()
-            return
-        question = f"Save the analysis of {self.workspace.current.dataset.name} first?"
-        answer = asking.ask(
-            self.window, question, Answer.Save | Answer.Discard | Answer.Cancel, Answer.Save
-        )
-        if answer == Answer.Save:
-            self.save(then=then)
-        elif answer == Answer.Discard:
-            then()
+        self.run(work, partial(self.announce, folder), failed)
 
     def copy_figure(self, panel: FigurePanel) -> None:
         def done(image: Any) -> None:
@@ -145,13 +119,13 @@ class Exports(QObject):
 
         if panel.drawn:
             page = page_of(panel, self.workspace.current, PAGE_WIDE)
-            self._run(lambda _: as_image(page), done)
+            self.run(lambda _: as_image(page), done)
 
     def export_figure(self, panel: FigurePanel) -> None:
         def accepted() -> None:
             form, paper = dialog.form.currentData(), dialog.paper
             path = asking.ask_target(
-                self.window, "Save the figure", self._name(panel.title.lower()), form
+                self.window, "Save the figure", self.suggested_name(panel.title.lower()), form
             )
             if path and panel.drawn:
                 page = page_of(panel, self.workspace.current, paper)
@@ -168,18 +142,29 @@ class Exports(QObject):
             )
             if form != "xlsx":
                 if folder := asking.ask_folder(self.window, "Choose a folder for the tables"):
-                    self._write_folder(folder, write)
+                    self._write_folder(folder, partial(beside_others, write, folder))
             elif path := asking.ask_target(
-                self.window, "Save the workbook", self._name("PCA"), form
+                self.window, "Save the workbook", self.suggested_name("PCA"), form
             ):
                 self._write_file(path, write)
+
+        def beside_others(write: Write, folder: Path, stage: Path, progress: Progress) -> Any:
+            warnings, names = write(stage, progress), [f"{name}.csv" for name in TABLES]
+            if left := [n for n in names if (folder / n).exists() and not (stage / n).exists()]:
+                warnings.append(
+                    "Also in that folder, from an earlier export and perhaps another model: "
+                    f"{listed(left)}."
+                )
+            return warnings
 
         analysis = self.workspace.current
         dialog = TablesDialog(self.window, analysis)
         asking.show(dialog, accepted)
 
     def export_arrays(self) -> None:
-        if path := asking.ask_target(self.window, "Save the arrays", self._name("PCA"), "npz"):
+        if path := asking.ask_target(
+            self.window, "Save the arrays", self.suggested_name("PCA"), "npz"
+        ):
             self._write_file(path, partial(write_arrays, self.workspace.current))
 
     def export_images(self) -> None:
@@ -191,14 +176,17 @@ class Exports(QObject):
         )
         if folder := asking.ask_folder(self.window, "Choose where to put the folder of images"):
             self._write_folder(
-                folder / self._name("eigen-images"),
+                folder / self.suggested_name("eigen-images"),
                 lambda stage, progress: write_images(analysis, stage, rows, progress),
+                EIGEN_IMAGES,
             )
 
     def export_report(self, form: str) -> None:
         analysis = self.workspace.current
         if not (
-            path := asking.ask_target(self.window, "Save the report", self._name("report"), form)
+            path := asking.ask_target(
+                self.window, "Save the report", self.suggested_name("report"), form
+            )
         ):
             return
 
@@ -211,11 +199,11 @@ class Exports(QObject):
                 return self._write_file(path, partial(write, pages))
             name = next(iter(figures))
             pages |= publishing.report_pages({name: figures.pop(name)})
-            self._run(lambda _: figures, partial(lay_out, pages=pages))
+            self.run(lambda _: figures, partial(lay_out, pages=pages))
 
         # The accuracy curve can take long, so it is included if the user has had it worked out.
         with_accuracy = analysis.result.remember.knows("accuracy")
-        self._run(
+        self.run(
             partial(publishing.standard_figures, analysis, with_accuracy),
             partial(lay_out, pages={}),
         )

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -19,6 +20,11 @@ from ..plotting.theme import LIGHT
 from .worker import Worker
 
 Change = Callable[[Project, Progress], Project]
+
+
+class ProjectFile(NamedTuple):
+    path: Path
+    stamp: tuple[int, ...] = ()  # as it was opened or saved, to notice another window's save
 
 
 class Edit(QUndoCommand):
@@ -59,12 +65,12 @@ class Workspace(QObject):
         self.spotlight: Result | None = None  # test samples picked in the confusion matrix
         self.new_row: int | None = None  # the new sample that is being looked at
         self.theme, self.tool = LIGHT, "pan"
-        self.path: Path | None = None
+        self.file: ProjectFile | None = None
         self.saved: Project | None = None
         self.history = QUndoStack(self, undoLimit=200)
         # Passed on, as the stack also signals while the window is being taken apart.
         self.history.indexChanged.connect(self.history_moved)
-        self.worker = Worker(self)
+        self.worker, self.loader = Worker(self), Worker(self)
         self._changes: tuple[Change, ...] = ()  # being fitted
         self._wanted: dict[str, Any] = {}  # the settings among them
         self._shown_index: int | None = None  # where the history stood before a refit for undo
@@ -80,41 +86,57 @@ class Workspace(QObject):
         return replace(self.current.project.settings, **self._wanted)
 
     @property
-    def fitting(self) -> bool:
+    def path(self) -> Path | None:
+        return self.file.path if self.file else None
+
+    @property
+    def busy(self) -> bool:
+        return self.worker.busy or self.loader.busy
+
+    @property
+    def editing(self) -> bool:
         return bool(self._changes)
 
     @property
+    def fitting(self) -> bool:
+        """Whether an edit, an undo or a redo has yet to be shown."""
+        return self.editing or self._shown_index is not None
+
+    @property
     def unsaved(self) -> bool:
+        if self.fitting:
+            return True
         if not self.analysis or not self.saved:
             return bool(self.analysis)
         glance = replace(self.analysis.view, sample=self.saved.view.sample)
         return replace(self.analysis.project, view=glance) != self.saved
 
-    def mark_saved(self, project: Project | None, path: Path | None) -> None:
-        self.saved, self.path = project, path
+    def mark_saved(self, project: Project, file: ProjectFile) -> None:
+        self.saved, self.file = project, file
         self.settled.emit()
 
     def load(
         self,
-        work: Callable[[Progress], Analysis],
-        opened: Callable[[], object],
+        work: Callable[[Progress], Any],
+        arrived: Callable[[Any], object],
         failed: Callable[[Exception], object],
     ) -> None:
-        """Start afresh with what `work` makes. Until it succeeds, the present analysis stays."""
+        """Read something else, beside the present analysis, which stays until `begin`."""
 
-        def done(analysis: Analysis) -> None:
-            self.history.clear()
-            self.saved, self.path, self.selection = analysis.project, None, {}
-            self._show(analysis)
-            opened()
-
-        def stopped(error: Exception) -> None:
+        def ended(tell: Callable[[Any], object], outcome: Any) -> None:
             self.settled.emit()
-            failed(error)
+            tell(outcome)
 
-        self._give_up()
-        self.worker.submit(work, done, stopped)
+        self.loader.submit(work, partial(ended, arrived), partial(ended, failed))
         self.settled.emit()
+
+    def begin(self, analysis: Analysis, file: ProjectFile | None, on_disk: bool) -> None:
+        """Start afresh. Unless all of it is `on_disk`, the analysis counts as unsaved."""
+        self._give_up()
+        self.history.clear()
+        self.saved, self.file = analysis.project if on_disk else None, file
+        self.selection = {}
+        self._show(analysis)
 
     def edit(self, text: str, change: Change) -> None:
         """A change that needs fitting. It enters the history only once it has worked.

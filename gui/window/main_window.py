@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from ..commands.opening import Files
+from ..commands.project_saving import Saver
 from ..commands.saving import Exports
 from ..dialogs import asking
 from ..state.places import preferences
@@ -34,7 +35,8 @@ class MainWindow(QMainWindow):
         self.appearance = Appearance(self, workspace)
         self.banner, self.status = Banner(), StatusBar()
         self.exports = Exports(self, workspace, self.banner)
-        self.files = Files(self, workspace, self.banner, self.exports)
+        self.saver = Saver(self.exports)
+        self.files = Files(self, workspace, self.banner, self.saver)
         self.sidebar, self.kept = Sidebar(workspace), KeptBar(workspace)
         self.tabs, self.selection_bar = Tabs(workspace), SelectionBar(workspace)
         self.questions = QuestionBar(workspace)
@@ -54,7 +56,7 @@ class MainWindow(QMainWindow):
         )
         layout.setStretch(1, 1)
         self.setStatusBar(self.status)
-        self.menus = Menus(self, self.files, self.tabs, self.appearance)
+        self.menus = Menus(self, self.files, self.tabs, self.sidebar, self.appearance)
         self.sidebar.importing.connect(self.files.import_options)
         self.tabs.exporting.connect(self.exports.export_figure)
         self.tabs.copying.connect(self.exports.copy_figure)
@@ -62,7 +64,7 @@ class MainWindow(QMainWindow):
         self.exports.idle.connect(self._writing_ended)
         workspace.changed.connect(self._sync)
         workspace.settled.connect(self._settled)
-        self._closing, self._may_close = False, False
+        self._closing = self._may_close = self.closed_cleanly = False
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("screeline"))
         self.setMinimumSize(SMALLEST_SIZE)
@@ -89,7 +91,7 @@ class MainWindow(QMainWindow):
         self.setWindowModified(self.workspace.unsaved)
 
     def _settled(self) -> None:
-        if self.workspace.worker.busy:  # the user has moved on from the last message
+        if self.workspace.busy:  # the user has moved on from the last message
             self.banner.hide()
         self._sync()
 
@@ -113,9 +115,10 @@ class MainWindow(QMainWindow):
             for worker in self.findChildren(Worker):
                 worker.drop()
             preferences().setValue("geometry", self.saveGeometry())
+            self.closed_cleanly = True
             return
         else:
-            self.exports.once_saved(self._close_now)
+            self.saver.once_saved(self._close_now)
         event.ignore()
 
     def _close_now(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from ..commands.help import Help
 from ..commands.opening import SAMPLES, Files
@@ -20,10 +20,16 @@ Keys = QKeySequence.StandardKey
 
 class Menus:
     def __init__(
-        self, window: QMainWindow, files: Files, tabs: Tabs, appearance: Appearance
+        self,
+        window: QMainWindow,
+        files: Files,
+        tabs: Tabs,
+        sidebar: QWidget,
+        appearance: Appearance,
     ) -> None:
         self.window, self.files, self.tabs, self.appearance = window, files, tabs, appearance
-        self.workspace, self.exports = files.workspace, files.exports
+        self.sidebar = sidebar
+        self.workspace, self.exports = files.workspace, files.saver.exports
         self.help = Help(window, files.banner)
         self._needing_data: list[QAction] = []
         for build, title in (
@@ -72,7 +78,7 @@ class Menus:
         return made
 
     def _file(self, menu: QMenu) -> None:
-        files, exports, add = self.files, self.exports, self._add
+        files, add = self.files, self._add
         add(menu, "&Open file…", files.ask_file, Keys.Open, True)
         add(menu, "Open &folder…", files.ask_folder, "Ctrl+Shift+O", True)
         self._menu(menu.addMenu, "Open &recent", self._recent)
@@ -87,8 +93,8 @@ class Menus:
             add(companions, "From a &file…", partial(files.ask_companion, part))
             add(companions, "From a f&older…", partial(files.ask_companion, part, folder=True))
         menu.addSeparator()
-        add(menu, "&Save project", exports.save, Keys.Save)
-        add(menu, "Save project &as…", partial(exports.save, choose=True), "Ctrl+Shift+S")
+        add(menu, "&Save project", files.saver.save, Keys.Save)
+        add(menu, "Save project &as…", partial(files.saver.save, choose=True), "Ctrl+Shift+S")
         menu.addSeparator()
         add(menu, "&Quit", self.window.close, "Ctrl+Q", True)
 
@@ -126,6 +132,12 @@ class Menus:
             self._add(menu, tabs.tabText(i), partial(tabs.setCurrentIndex, i), f"Ctrl+{i + 1}")
             for i in range(tabs.count())
         ]
+        menu.addSeparator()
+        side: QAction = self._add(
+            menu, "Side &panel", lambda: self.sidebar.setVisible(side.isChecked()), "F9"
+        )
+        side.setCheckable(True)
+        side.setChecked(True)
         menu.addSeparator()
         group = QActionGroup(menu)
         for name in ("system", "light", "dark"):
@@ -181,7 +193,7 @@ class Menus:
         for index, action in enumerate(self._tabs):
             action.setVisible(self.tabs.isTabVisible(index))
         self.images.setEnabled(bool(analysis and analysis.dataset.image_shape))
-        self.undo.setEnabled(history.canUndo() or self.workspace.fitting)
+        self.undo.setEnabled(history.canUndo() or self.workspace.editing)
         self.redo.setEnabled(history.canRedo())
-        self.undo.setText(f"&Undo {'' if self.workspace.fitting else history.undoText()}".strip())
+        self.undo.setText(f"&Undo {'' if self.workspace.editing else history.undoText()}".strip())
         self.redo.setText(f"&Redo {history.redoText()}".strip())

@@ -3,6 +3,9 @@
 import gc
 import os
 import random
+import shutil
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -20,6 +23,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.project.file import open_project
+from gui.commands.recovery import Recovery
 from gui.dialogs.asking import Answer
 from gui.panels.figure_panel import FigurePanel
 
@@ -59,8 +64,10 @@ def awkward_files(folder):
         cube=low_rank(20, 15).reshape(4, 5, 15),
         wavelengths=np.arange(15.0)[::-1],
     )
+    np.save(folder / "plain.npy", low_rank(40, 6))
     return [
-        IRIS,
+        Path(shutil.copy(IRIS, folder)),
+        folder / "plain.npy",
         folder / "colour.npz",
         folder / "cube.npz",
         table("two samples", low_rank(2, 3), ["a", "b"]),
@@ -83,7 +90,13 @@ def awkward_files(folder):
 class Monkey:
     def __init__(self, app, user, folder, seed):
         self.app, self.user, self.folder, self.random = app, user, folder, random.Random(seed)
-        self.files = awkward_files(folder)
+        self.files, self.projects = awkward_files(folder), set()
+        self.originals = {path: path.read_bytes() for path in self.files}
+        self.keep_copies()
+
+    def keep_copies(self):
+        self.recovery = Recovery(self.app.window.files, self.folder / "recovery")
+        self.recovery.timer.setInterval(20)
 
     def act(self):
         kinds = {
@@ -94,14 +107,59 @@ class Monkey:
             self.menu: 3,
             self.write: 0.4,
             self.cancel: 0.5,
+            self.save: 0.4,
+            self.crash: 0.2,
+            self.alter_source: 0.4,
         }
         self.random.choices(list(kinds), list(kinds.values()))[0]()
 
     def open(self):
-        self.app.drop(self.random.choice(self.files), wait=False)
+        path = self.random.choice(self.files + sorted(self.projects))
+        if path in self.originals:
+            with suppress(PermissionError):
+                path.write_bytes(self.originals[path])
+        self.app.drop(path, wait=False)
+
+    def alter_source(self):
+        if (path := self.app.analysis.dataset.source) in self.originals:
+            whole = self.originals[path]
+            altered = self.random.choice(
+                [whole.replace(b"3", b"7"), whole[: len(whole) // 2], None]
+            )
+            with suppress(PermissionError):  # Windows protects a file while it is being read
+                path.write_bytes(altered) if altered else path.unlink(missing_ok=True)
+
+    def save(self):
+        """Perhaps in mid-fit. Unless the window says that it is unsaved, the file has it all."""
+        self.app.workspace.loader.cancel()
+        self.user.paths[:] = [path := self.folder / f"{self.random.randrange(3)}.screeline"]
+        self.user.answer = Answer.Yes
+        self.app.menu("File", "Save project as")
+        if "Not saved" not in self.app.window.status.currentMessage():
+            assert not self.app.window.isWindowModified(), self.app.text()
+            assert_same_work(open_project(path), self.app.analysis)
+            self.projects.add(path)
+
+    def crash(self):
+        """The window goes without a word, and the next one recovers its work."""
+        self.app.settle()
+        if not self.app.workspace.unsaved or QApplication.activeModalWidget():
+            return
+        self.app.wait(lambda: not self.recovery.timer.isActive() and not self.recovery.worker.busy)
+        lost = self.app.analysis
+        self.app.close()
+        del self.recovery
+        gc.collect()  # which lets go of its lock
+        self.app.__init__()
+        self.keep_copies()
+        self.user.answer = Answer.Open
+        assert self.recovery.offer()
+        self.app.settle()
+        assert_same_work(self.app.analysis, lost)
 
     def tab(self):
-        self.app.window.tabs.setCurrentIndex(self.random.randrange(self.app.window.tabs.count()))
+        tabs = self.app.window.tabs
+        tabs.setCurrentIndex(self.random.choice([*filter(tabs.isTabVisible, range(tabs.count()))]))
 
     def cancel(self):
         self.app.window.status.cancel_all()
@@ -165,17 +223,21 @@ class Monkey:
             self.app.menu(top, entry, wait=False)
 
     def write(self):
-        entry = self.random.choice([*WRITERS, "Save project as", "Project new samples"])
+        entry = self.random.choice([*WRITERS, "Project new samples"])
         if entry in WRITERS:
             self.user.paths[:] = [self.folder / "out" / "result"]
             self.app.menu("Export", entry, wait=False)
-        elif entry == "Save project as":
-            self.user.paths[:] = [path := self.folder / f"{len(self.files) % 15}.screeline"]
-            self.app.menu("File", entry, wait=False)
-            self.files = [*self.files[:14], path]
         else:
             self.user.paths[:] = [self.app.analysis.dataset.source]
             self.app.menu("File", entry, "From a file", wait=False)
+
+
+def assert_same_work(found, wanted):
+    assert (found.project.settings, found.view) == (wanted.project.settings, wanted.view)
+    assert found.dataset.label == wanted.dataset.label and bool(found.new) == bool(wanted.new)
+    np.testing.assert_array_equal(found.dataset.values, wanted.dataset.values)
+    scores = wanted.result.score(0)
+    np.testing.assert_allclose(found.result.score(0), scores, atol=1e-6 * np.abs(scores).max())
 
 
 def assert_nothing_is_stale(app):
