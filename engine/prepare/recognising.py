@@ -16,6 +16,9 @@ FEW_READS = 20  # counts go down to single reads, and instruments stop far above
 DEEP = 1e5  # reads in a sample
 SPARSE = 0.5  # the share of zeros in tables of species or of single cells
 ALIKE_SPREAD = 4  # the ratio of wide to narrow variables' spread on the log scale
+WIDE_SPREAD = 0.5  # on the scale of natural logarithms
+UNLIKE_SIZES = 5  # the ratio of large variables to small ones
+TOGETHER = 0.4  # the correlation of nearly every variable with the sample's overall level
 WHOLES = (1, 100, 1000, 1e6)  # what the parts of a composition add up to
 FEWEST_POINTS = 30  # of a spectrum, for its preparations to be worth offering
 
@@ -61,6 +64,14 @@ class Excerpt:
         varied = np.fmax.reduce(logs, axis=0) > np.fmin.reduce(logs, axis=0)
         return logs[:, varied & (np.isfinite(logs).mean(axis=0) > 0.5)]
 
+    @cached_property
+    def diluted(self) -> bool:
+        """Whether all variables rise and fall together, as in urine."""
+        offsets = np.nan_to_num(self.logs - np.nanmean(self.logs, axis=0))
+        level = np.median(offsets, axis=1)
+        lengths = np.linalg.norm(offsets, axis=0) * np.linalg.norm(level)
+        return bool(np.mean(level @ offsets > TOGETHER * lengths) > 0.9)
+
 
 def recognise(dataset: Dataset) -> Verdict | None:
     """None for ordinary tables, arrays and images."""
@@ -73,7 +84,8 @@ def recognise(dataset: Dataset) -> Verdict | None:
     table = Excerpt(np.asarray(dataset.values[cells], float), p)
     if not len(table.positive) or (table.x < 0).any() or np.isinf(table.x).any():
         return None
-    if dataset.holds and table.positive.max() > 2 * FEW_READS:  # or they are logarithms already
+    are_logarithms = not table.whole and table.positive.max() < 2 * FEW_READS
+    if dataset.holds and not are_logarithms:
         return Verdict("apply", (dataset.holds,), "The file's layout says what they are.")
     rules = (_counts, _abundances, _intensities, _composition)
     return next(filter(None, (rule(table) for rule in rules)), None)
@@ -88,7 +100,8 @@ def _spectra(dataset: Dataset) -> Verdict | None:
 def _counts(table: Excerpt) -> Verdict | None:
     if table.width < FEWEST_GENES or not table.skewed:
         return None
-    deep, small = np.median(table.totals) >= DEEP, np.quantile(table.positive, 0.02) < FEW_READS
+    deep = np.median(table.totals) >= DEEP
+    small = np.quantile(table.positive, 0 if table.width >= A_GENOME else 0.02) < FEW_READS
     if not small or (table.zeros > SPARSE and table.width < A_GENOME):
         return None
     if table.whole:
@@ -106,7 +119,8 @@ def _abundances(table: Excerpt) -> Verdict | None:
     if table.width < FEWEST_SPECIES or table.zeros < 0.3 or rare < 0.3:
         return None
     # Yes-or-no answers and ratings have zeros too, and peaks have none but large values.
-    if len(np.unique(table.positive)) < 5 or np.quantile(table.positive, 0.1) > 5 * FEW_READS:
+    patchy = table.x[:, (table.x == 0).any(axis=0)]
+    if len(np.unique(patchy[patchy > 0])) < 5 or np.quantile(table.positive, 0.1) > 5 * FEW_READS:
         return None
     presets: tuple[str, ...] = ("abundances", "compositions")
     if table.width >= FEWEST_GENES and table.skewed:
@@ -119,15 +133,17 @@ def _intensities(table: Excerpt) -> Verdict | None:
     """Peaks differ hugely in size, but each varies by about the same factor."""
     if table.width < FEWEST_PEAKS or not table.skewed or table.logs.shape[1] < FEWEST_PEAKS / 2:
         return None
+    small, large = np.quantile(np.nanmedian(table.logs, axis=0), [0.1, 0.9])
     narrow, wide = np.quantile(np.nanstd(table.logs, axis=0), [0.15, 0.85])
-    alike, omic = wide < ALIKE_SPREAD * narrow, table.width >= max(FEWEST_GENES, len(table.x))
+    alike, many = wide < ALIKE_SPREAD * narrow, table.width >= MANY_PEAKS
+    if large - small < np.log(UNLIKE_SIZES) and table.width < FEWEST_GENES:
+        return None
     evidence = "They are never negative, and span orders of magnitude."
-    if table.width >= MANY_PEAKS and alike:
+    if alike and (table.width >= FEWEST_GENES or (many and narrow > WIDE_SPREAD and table.diluted)):
         return Verdict("apply", ("intensities",), evidence)
-    if omic or (alike and narrow > 0.3):
-        return Verdict(
-            "ask", ("intensities", "counts" if table.whole else "compositions"), evidence
-        )
+    if table.width >= max(FEWEST_GENES, len(table.x)) or (alike and (many or narrow > WIDE_SPREAD)):
+        other = "counts" if table.whole else "compositions"
+        return Verdict("ask", ("intensities", other), evidence)
     return None
 
 
