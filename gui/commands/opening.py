@@ -94,7 +94,7 @@ class Files(QObject):
                 return open_project(path, progress, source), file
             dataset = read(path, asked, progress)
             try:
-                return fitted(Project(dataset), progress), None
+                return fitted(Project(dataset), progress, early=True), None
             except DataError as error:
                 raise DataError(f"{path.name}: {error}") from error
 

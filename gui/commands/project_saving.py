@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Qt
 
 from engine.base.errors import Progress
 from engine.base.writing import Exists
+from engine.project.editing import finished
 from engine.project.file import SUFFIX, save_project
 from engine.readers.source import stamp
 
@@ -87,7 +88,7 @@ class Saver(QObject):
                 raise Exists(
                     f"{file.path.name} has meanwhile been saved by another window or person."
                 )
-            warning = save_project(analysis, file.path, progress)
+            warning = save_project(finished(analysis, progress), file.path, progress)
             return warning, ProjectFile(file.path, stamp([file.path]))
 
         def done(outcome: tuple[str, ProjectFile]) -> None:

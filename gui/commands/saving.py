@@ -16,6 +16,8 @@ from engine.output.arrays import write_arrays, write_images
 from engine.output.export import write_tables
 from engine.output.methods import methods_paragraph
 from engine.output.tables import TABLES
+from engine.project.editing import finished
+from engine.project.project import Analysis
 
 from ..dialogs import asking
 from ..dialogs.figure_export import FigureDialog, page_of
@@ -65,6 +67,19 @@ class Exports(QObject):
             (failed or self.explain)(error)
 
         worker.submit(work, succeeded, stopped)
+
+    def once_whole(self, export: Callable[[], object]) -> None:
+        """Results are exported only when all their components are there."""
+        if not (analysis := self.workspace.current).result.model.early:
+            export()
+            return
+
+        def done(whole: Analysis) -> None:
+            self.workspace.complete(whole)
+            self.once_whole(export)
+
+        self.said.emit("The export begins as soon as all the components are there.")
+        self.run(partial(finished, analysis), done)
 
     def explain(self, error: Exception) -> None:
         if isinstance(error, Cancelled):

@@ -138,6 +138,11 @@ class Workspace(QObject):
         self.selection = {}
         self._show(analysis)
 
+    def complete(self, whole: Analysis) -> None:
+        """Put the whole fit in place of its early result. That is no edit."""
+        if self.current.result.model.early and self.current.fits(whole.project):
+            self._show(whole.viewed(self.current.view))
+
     def edit(self, text: str, change: Change) -> None:
         """A change that needs fitting. It enters the history only once it has worked.
 
@@ -151,7 +156,7 @@ class Workspace(QObject):
             project = before.project
             for each in changes:
                 project = each(project, progress)
-            return fitted(project, progress, before)
+            return fitted(project, progress, before, early=True)
 
         def done(after: Analysis) -> None:
             now, self._changes, self._wanted = self.current, (), {}

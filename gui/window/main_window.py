@@ -6,6 +6,7 @@ from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from ..commands.completion import Completion
 from ..commands.opening import Files
 from ..commands.project_saving import Saver
 from ..commands.saving import Exports
@@ -35,6 +36,7 @@ class MainWindow(QMainWindow):
         self.appearance = Appearance(self, workspace)
         self.banner, self.status = Banner(), StatusBar()
         self.exports = Exports(self, workspace, self.banner)
+        self.completion = Completion(workspace, self.banner)
         self.saver = Saver(self.exports)
         self.files = Files(self, workspace, self.banner, self.saver)
         self.sidebar, self.kept = Sidebar(workspace), KeptBar(workspace)

@@ -152,7 +152,11 @@ class Menus:
             group.addAction(action)
 
     def _export(self, menu: QMenu) -> None:
-        exports, add = self.exports, self._add
+        exports = self.exports
+
+        def add(text: str, export: Callable[[], object], keys: str = "") -> QAction:
+            return self._add(menu, text, partial(exports.once_whole, export), keys)
+
         for title, action in (
             ("&Figure", exports.export_figure),
             ("&Copy figure", exports.copy_figure),
@@ -161,15 +165,13 @@ class Menus:
                 self._menu(menu.addMenu, title, partial(self._figures, action)).menuAction()
             )
         menu.addSeparator()
-        add(menu, "&Tables…", exports.export_tables, "Ctrl+T")
-        add(menu, "&Arrays (.npz)…", exports.export_arrays)
-        self.images = add(
-            menu, "Eigen-&images and reconstructions…", exports.export_images, always=True
-        )
+        add("&Tables…", exports.export_tables, "Ctrl+T")
+        add("&Arrays (.npz)…", exports.export_arrays)
+        self.images = add("Eigen-&images and reconstructions…", exports.export_images)
         menu.addSeparator()
-        add(menu, "Report as &HTML…", partial(exports.export_report, "html"))
-        add(menu, "Report as &PDF…", partial(exports.export_report, "pdf"), "Ctrl+R")
-        add(menu, "Copy &methods paragraph", exports.copy_methods)
+        add("Report as &HTML…", partial(exports.export_report, "html"))
+        add("Report as &PDF…", partial(exports.export_report, "pdf"), "Ctrl+R")
+        add("Copy &methods paragraph", exports.copy_methods)
 
     def _figures(self, action: Callable[[FigurePanel], object], menu: QMenu) -> None:
         for panel in self.tabs.panels:
