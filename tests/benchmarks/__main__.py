@@ -1,6 +1,6 @@
 """Times Screeline beside its peers and prints Markdown tables.
 
-Usage: python -m tests.benchmarks [fit] [features] [commands] [window] [growth] [beyond]
+Usage: python -m tests.benchmarks [GROUP ...]
 SCREELINE_SHARED names the folder whose reference/data holds MNIST and the faces.
 """
 
@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-GROUPS = ("fit", "features", "commands", "window", "growth", "beyond")
+GROUPS = ("fit", "features", "commands", "large", "window", "growth", "beyond")
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or GROUPS:

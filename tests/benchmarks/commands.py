@@ -6,7 +6,7 @@ import sys
 import time
 
 from ..helpers import IRIS, ROOT, command
-from .timing import COLUMNS, PEAK, compared, mnist_csv, process, spelled
+from .timing import COLUMNS, EXIT, PEAK, compared, mnist_csv, process, spelled
 
 __all__ = ["COLUMNS", "rows"]
 
@@ -20,9 +20,9 @@ if sys.argv[3:]: pd.DataFrame(scores).to_csv(sys.argv[3])
 """
 WINDOW = """
 import sys, time
-from gui.startup import application
+from gui.app.startup import application
 application(headless=True)
-from gui.app import prepare_process
+from gui.app.running import prepare_process
 from tests.gui.driver import Driver
 prepare_process()
 app = Driver()
@@ -39,7 +39,6 @@ import os; os.environ["QT_QPA_PLATFORM"] = "offscreen"
 import PySide6, pyqtgraph as pg
 app = pg.mkQApp(); plot = pg.plot([1, 2]); app.processEvents()
 """
-EXIT = "\nsys.stdout.flush(); __import__('os')._exit(0)"
 
 
 def memory_row(work, ours, peer, theirs):

@@ -14,6 +14,9 @@ from ..helpers import ROOT
 COLUMNS = ("Work", "Screeline", "Peer", "Peer's time", "Ratio")
 # What a fresh process prints last. VmHWM is its own peak, which rusage mixes with its parent's.
 PEAK = "print([line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line][0])"
+EXIT = "\nimport os, sys; sys.stdout.flush(); os._exit(0)"
+# A Python with faiss-cpu, scikit-learn-intelex and scanpy. Without it their rows are left out.
+OTHER_PEERS = os.environ.get("SCREELINE_PEERS")
 
 
 def reference(name):
@@ -41,6 +44,23 @@ def decaying(n, p, seed=0):
     return x
 
 
+def cells(n, p, filled, seed=0):
+    """Sparse counts of twelve kinds of cell, each sequenced to its own depth."""
+    from scipy import sparse
+
+    random, parts = np.random.default_rng(seed), []
+    kinds = np.exp(
+        random.normal(0, 1.5, p) + random.normal(size=(12, p)) * (random.random(p) < 0.1)
+    )
+    depths = np.geomspace(1e-3, 10, 400)
+    kinds *= depths[np.argmax([np.mean(1 - np.exp(-d * kinds)) >= filled for d in depths])]
+    for first in range(0, n, 500):
+        count = min(500, n - first)
+        means = kinds[random.integers(12, size=count)] * random.lognormal(0, 0.3, (count, 1))
+        parts.append(sparse.csr_array(random.poisson(means).astype(np.float32)))
+    return sparse.vstack(parts, "csr")
+
+
 def seconds(work):
     time.sleep(0.15)  # BLAS threads spin for a while after the last job
     start = time.perf_counter()
@@ -64,9 +84,9 @@ def compared(work, ours, peer, theirs, repeats=5):
     return work, spelled(own), peer, spelled(other), f"{other / own:.1f}×"
 
 
-def process(code, *arguments):
+def process(code, *arguments, python=sys.executable):
     """What the code printed, in a fresh Python."""
-    call = [sys.executable, "-c", code, *map(str, arguments)]
+    call = [python, "-c", code, *map(str, arguments)]
     return subprocess.run(
         call, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True
     ).stdout.split()
