@@ -172,9 +172,10 @@ def _is_padded(text: str) -> bool:
 def _parsed(lines: list[str], separator: str) -> list[list[str]]:
     """A quoted cell may hold line breaks, but not whole rows: that is a ditto or an inch mark."""
 
-    usual = max(int(np.median([line.count(separator) for line in lines])), 1)
+    counts = [line.count(separator) for line in lines]
+    usual = max(np.bincount(counts, counts).argmax(), 1)  # weighted, as broken rows come in pieces
     # A line that is a whole row, and is followed by one, cannot leave a quote open.
-    whole = [line.count(separator) >= usual for line in lines] + [True]
+    whole = [count >= usual for count in counts] + [True]
     stray = [line.count('"') % 2 and whole[i] and whole[i + 1] for i, line in enumerate(lines)]
     mended = ((s.replace('"', "”") if odd else s) + "\n" for s, odd in zip(lines, stray))
     with decoding():

@@ -25,7 +25,7 @@ _PLANE = re.compile(
 )
 _HEIGHT = re.compile(r"(?:elev\w*|alt|altitude|z)(?: \w+)?")
 _UNCERTAINTY = re.compile(
-    r"(.+?)[ _.]*\(?(?:err(?:or)?|\+/-|±|[12] ?s(?:igma|[de])?|unc\w*)\)?", re.I
+    r"(.+?)[ _.]*\(?(?:err(?:or)?|\+/-|±|[12] ?s(?:igma|[de])?|unc(?:ert\w*)?)\)?", re.I
 )
 _SURVEY_SIGNS = {"responseid", "respondentid", "submitdate"}
 _SURVEY_FIELDS = re.compile(

@@ -48,6 +48,7 @@ class Column:
     fields: Fields
     index: int
     leading: bool  # no measurement stands to its left
+    trailing: bool = False  # nor to its right
 
     @property
     def values(self) -> Profile:
@@ -64,10 +65,6 @@ class Column:
     @property
     def first(self) -> bool:
         return self.index == self.fields.first
-
-    @property
-    def last(self) -> bool:
-        return bool(self.fields.empty[self.index + 1 :].all())
 
     @cached_property
     def peers(self) -> list[Profile]:
@@ -123,7 +120,8 @@ def identifiers(column: Column) -> Verdict | None:
         return found
     if not values.whole:
         return None
-    says_so = column.words[-1:] in (["id"], ["code"]) and hint in ("identifier", "feature")
+    says_so = any(word.endswith(("id", "code", "no")) for word in column.words)
+    says_so = says_so and hint in ("identifier", "feature")
     if hint == "untitled" or says_so:
         return found
     if hint == "identifier" and (values.unique or column.leading or values.low > 999):
@@ -156,7 +154,7 @@ def row_numbers(column: Column) -> Verdict | None:
     restarts = values.known[1:] == values.known[0]
     if by_one.all() and (column.leading or from_start):
         return Verdict("row numbers")
-    if values.levels > 5 and from_start and (by_one | restarts).mean() > NEARLY_ALL:
+    if from_start and by_one.mean() > 0.75 and (by_one | restarts).mean() > NEARLY_ALL:
         return Verdict("row numbers")
     shuffled = values.unique and values.low in (0, 1) and values.high - values.low == values.n - 1
     if (
@@ -202,7 +200,7 @@ def named_codes(column: Column) -> Verdict | None:
     if not counts_beside or (alone and (values.levels <= 2 or column.hint == "class")):
         return Codes("group codes")
     alike = column.share(lambda p: values.high / 2 <= p.high <= 2 * values.high) > 0.3
-    if not alike and (column.leading or column.last):
+    if not alike and (column.leading or column.trailing):
         return Codes("group codes", POSSIBLE if column.hint == "design" else SURE)
     return Codes("group codes", POSSIBLE) if alone or not alike else None
 
@@ -211,7 +209,7 @@ def responses(column: Column) -> Verdict | None:
     """What the measurements are meant to predict."""
     named = column.words in (["target"], ["label"], ["response"], ["outcome"], ["y"])
     paired = "x" in map(str.lower, column.fields.headings[max(column.index - 1, 0) : column.index])
-    if named and not paired and (column.last or column.first) and len(column.peers) > 2:
+    if named and not paired and (column.trailing or column.first) and len(column.peers) > 2:
         return (Codes if column.values.like_codes else Verdict)("a response to be predicted")
     return None
 
@@ -232,7 +230,7 @@ def codes_for_text(column: Column) -> Verdict | None:
 def design(column: Column) -> Verdict | None:
     """Regular repeats, ahead of the measurements or after them."""
     values = column.values
-    if not (column.leading or column.last) or not (values.whole or values.levels <= MOST_LEVELS):
+    if not (column.leading or column.trailing) or not (values.whole or values.levels <= MOST_LEVELS):
         return None
     if column.share(lambda p: p.regular or p.grouped) > 0.6:
         return None
@@ -249,7 +247,7 @@ def design(column: Column) -> Verdict | None:
 def unnamed_codes(column: Column) -> Verdict | None:
     """A few small whole numbers at the edge of a table of real measurements."""
     values, titled = column.values, column.fields.titled
-    if not (column.leading or column.last) or not values.whole or len(column.peers) < 2:
+    if not (column.leading or column.trailing) or not values.whole or len(column.peers) < 2:
         return None
     evidence, coded = (
         "group codes, with its few whole numbers",
@@ -259,13 +257,13 @@ def unnamed_codes(column: Column) -> Verdict | None:
     same_scale = column.share(lambda p: p.whole and abs(p.high - values.high) <= 1) > 0.6
     if same_scale or not (values.like_codes or (numbered and values.levels > 1 and not titled)):
         return None
-    if column.last and not titled:
-        return Codes(evidence, SURE if coded < 0.2 else LIKELY)
+    if column.trailing and not titled:
+        return Codes(evidence, SURE if coded < 0.2 or values.levels == 2 else LIKELY)
     if column.before_text and numbered:
         return Codes(evidence, LIKELY)
     if column.share(lambda p: p.whole and p.low == 0) > 0.7:  # a rare species among common ones
         return None
-    if coded < 0.35 or (column.last and values.levels == 2):
+    if (coded < 0.35 and numbered) or (column.trailing and values.levels == 2):
         has_groups = any(column.fields.profile(i).few for i in column.fields.worded[:MOST_PEERS])
         return Codes(evidence, POSSIBLE if has_groups else LIKELY)
     return None

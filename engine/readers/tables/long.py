@@ -110,7 +110,7 @@ def find_long(fields: Fields, variables: list[int]) -> tuple[Long, Verdict] | No
     says_so = _says(_VARIABLE, fields, variable) or fields.hint(variable) == "axis"
     if own and not says_so:
         return None
-    sure = not own and likeness[variable] >= 2
+    sure = not set(own) - set(named) and likeness[variable] >= 2
     return Long(keys, variable, value), Verdict("one value a row", SURE if sure else LIKELY)
 
 

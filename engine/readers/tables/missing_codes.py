@@ -102,7 +102,7 @@ def _impossible_zeros(values: np.ndarray, low: np.ndarray) -> np.ndarray:
     for index in np.flatnonzero(low == 0) if values.shape[1] <= 60 < len(values) else ():
         column = values[:20_000, index]
         rest = column[column > 0].astype(float)
-        if len(rest) > len(column) / 2 and len(np.unique(rest)) > 20:
+        if len(rest) > len(column) / 2 and len(np.unique(rest)) > 20 and rest.max() > 1:
             spread = rest.std()
             if rest.min() > 1.3 * spread and np.median(rest) > 3.5 * spread:
                 found.append(index)

@@ -130,6 +130,10 @@ def names_of_features(sides: Sides) -> Sign | None:
     names = sides.names
     if _share(FEATURE_ID, names) > 0.6 or any(map(TALLY.match, names[:1] + names[-1:])):
         return Sign(4, f"the rows have names like {names[len(names) // 2][:20]}")
+    for index in sides.columns.worded[:4]:  # accessions often stand beside the names
+        others = sides.columns.texts(index, some_of(sides.columns.examined, MOST_NAMES)).to_list()
+        if _share(FEATURE_ID, others) > 0.6 and not sides.columns.profile(index).few:
+            return Sign(3, f"{sides.columns.names[index]} holds accessions")
     if _share(_ELEMENT, names) > 0.5:
         return Sign(4, "the rows are named after elements")
     if len(names) == MOST_NAMES and _share(_GENE_SYMBOL, names) > 0.7:
@@ -158,7 +162,7 @@ def headings_of_samples(sides: Sides) -> Sign | None:
     headings = [heading.lower() for heading in sides.headings]
     if _share(SAMPLE_ID, headings) > 0.6:
         return Sign(3, f"the headings are like {sides.headings[0][:20]}")
-    stems = Counter(re.sub(r"[\W_]*(\d+|(?<=[\W_\d])[a-f])$", "", text) for text in headings)
+    stems = Counter(re.sub(r"[\W_]*(\d+(\.\d+)?|(?<=[\W_\d])[a-f])$", "", text) for text in headings)
     repeated = [count for stem, count in stems.items() if count > 1 and stem not in _SERIES]
     replicates = len(repeated) > 1 and sum(repeated) >= 0.8 * len(headings)
     treated = np.mean([bool(_TREATED.search(text)) for text in headings]) >= 0.25
@@ -169,7 +173,7 @@ def headings_of_samples(sides: Sides) -> Sign | None:
 
 def descriptions_of_features(sides: Sides) -> Sign | None:
     ends = dict.fromkeys(sides.columns.headings[:12] + sides.columns.headings[-6:])
-    telling = r"(?i).*\b(m[/.]?z|retention|rt|p.?val\w*|fdr|padj|taxonomy|entrez\w*|hmdb|kegg)\b.*"
+    telling = r"(?i).*\b(m[/.]?z|retention|rt|p.?val\w*|fdr|padj|taxonomy|entrez\w*|hmdb|kegg|gweight)\b.*"
     found = [heading for heading in ends if re.fullmatch(telling, heading.replace("_", " "))]
     return Sign(2, f"{listed(found, 2)} describes the rows") if found else None
 
@@ -192,7 +196,7 @@ def levels_of_values(sides: Sides) -> Sign | None:
 
 def shape(sides: Sides) -> Sign | None:
     if sides.names and sides.columns.count >= 2000:
-        return Sign(1, f"there are {sides.columns.count:,} named rows")
+        return Sign(1.5, f"there are {sides.columns.count:,} named rows")
     return None
 
 

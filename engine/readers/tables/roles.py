@@ -90,14 +90,25 @@ def describing(fields: Fields, indices: list[int], label: int | None = None) -> 
 
 def _judged(fields: Fields, variables: list[int], chosen: dict[int, str]) -> dict[int, Verdict]:
     verdicts: dict[int, Verdict] = {}
-    leading, wide = True, len(variables) > MOST_INSPECTED
-    for index in variables:
-        inspected = not wide or leading or index == variables[-1] or fields.hint(index)
-        if inspected and index not in chosen and fields.profile(index).n:
-            column = Column(fields, index, leading)
-            if found := next(filter(None, (r(column) for r in column_rules.COLUMN_RULES)), None):
-                verdicts[index] = found
-        leading = leading and (index in verdicts or _is_placed(fields, index))
+
+    def judge(index: int, leading: bool, trailing: bool) -> bool:
+        """Whether the column is no measurement. Nor is a constant, such as a year or a setting."""
+        values, column = fields.profile(index), Column(fields, index, leading, trailing)
+        if index not in chosen and values.n:
+            found = (rule(column) for rule in column_rules.COLUMN_RULES)
+            if verdict := next(filter(None, found), None):
+                verdicts[index] = verdict
+        return index in verdicts or (values.levels == 1 and values.low != 0)
+
+    # From each end as far as the first measurement, and then what lies between.
+    start, stop = 0, len(variables)
+    while start < stop and judge(variables[start], True, start == stop - 1):
+        start += 1
+    while start + 1 < stop and judge(variables[stop - 1], False, True):
+        stop -= 1
+    for index in variables[start + 1 : stop - 1]:
+        if len(variables) <= MOST_INSPECTED or fields.hint(index):
+            judge(index, False, False)
     for rule in block_rules.BLOCK_RULES:
         left = [i for i in variables if i not in verdicts or not verdicts[i].acts]
         for index, verdict in (rule(fields, left) if left else {}).items():
@@ -107,11 +118,6 @@ def _judged(fields: Fields, variables: list[int], chosen: dict[int, str]) -> dic
                     Codes(verdict.evidence, verdict.strength) if was_codes else verdict
                 )
     return verdicts
-
-
-def _is_placed(fields: Fields, index: int) -> bool:
-    """A constant or a coordinate does not end the columns that describe the samples."""
-    return fields.profile(index).levels == 1 and not fields.profile(index).within(0, 0)
 
 
 def _settle(

@@ -10,11 +10,12 @@ from ..spectra import monotonic
 _WORDS = {
     "identifier": """id ids identifier barcode accession uuid serial code name names sample
         samples specimen patient subject participant respondent individual animal mouse probe
+        judge assessor panelist panellist consumer taster
         muestra échantillon filename file zip zipcode postcode fips""",
     "counter": "index idx row rownames no nr num number n obs case key order rank",
     "class": """class classes label labels group groups species type category target diagnosis
         treatment trt condition variety cultivar genotype phenotype strain cluster outcome status
-        digit cohort tissue klasse gruppe classe groupe grupo clase""",
+        product digit cohort tissue klasse gruppe classe groupe grupo clase""",
     "design": """batch run plate block site station plot transect sex gender operator lot session
         trial region country state location""",
     "repeat": "replicate replication rep repetition fold split",
@@ -44,7 +45,11 @@ DESCRIPTOR = re.compile(
     r"|fdr|gweight|.*[ _.]id|id|.*(?-i:[a-z]ID)",
     re.I,
 )
-_GLUED_ID = re.compile(r"\w{1,12}(?<!ac)(?<!lip)(?<!ol)(?<!hum)(?<![aeou])(?<!br)(?<!gr)id")
+# As in userid, obsno and birthdate; but not acid, amino and candidate.
+_GLUED = {
+    "identifier": re.compile(r"\w+((?<!ac)(?<!lip)(?<!ol)(?<!hum)(?<![aeour])id|code|(?<=[bcdstx])no)"),
+    "date": re.compile(r"\w+(?<![ip])date"),
+}
 _AXIS_UNIT = re.compile(
     r"\W*(nm|[µμ]m|cm\^?[-⁻][1¹]|1/cm|(raman|chemical) shift.*|2.?theta.*)\W*", re.I
 )
@@ -69,7 +74,7 @@ FEATURE_ID = re.compile(
     r"ENS[A-Z]*[GTP]\d{6,}.*|X?\d+(_[a-z])?_(at|st)|AFFX.*|ILMN_\d+|A_\d\d_P\d+|cg\d{8}|rs\d{3,}"
     r"|[NX][MRP]_\d{4,}.*|FBgn\d+|WBGene\d+|AT[1-5CM]G\d{5}.*|Y[A-P][LR]\d{3}[WC].*|LOC_?\w*\d{4,}"
     r"|(sp\|)?([OPQ]\d[A-Z\d]{3}\d|A0A[A-Z\d]{7})([-;|].*)?|([a-z]{3}-)?(miR|mir|let)-.*"
-    r"|(?i:z?otu|asv|sv|gene|probe|peak|protein|transcript|metabolite|taxon)[ _.-]?\d+"
+    r"|(?i:z?otu|asv|sv|gene|probe|peak|protein|transcript|metabolite|taxon)[ _.-]?\d+X?"
     r"|[kdpgs]__.*|[\da-f]{32}|[ACGT]{40,}|HMDB\d+|K\d{5}|M\d+T\d+(_\d+)?|\d+\.\d+[_/@]\d+\.\d+.*"
     r"|(L?P[CEGISA]|[TDM]A?G|SM|CE|Cer|FA)[ (_.]+[dOP-]*\d+[:_.]\d.*|chr\w+[:_-]\d+.*"
 )
@@ -100,8 +105,9 @@ def meaning(heading: str) -> str | None:
     if _AXIS_UNIT.fullmatch(heading):
         return "axis"
     words = words_of(heading)
-    if len(words) == 1 and words[0] not in _MEANINGS and _GLUED_ID.fullmatch(words[0]):
-        return "identifier"
+    for hint, glued in _GLUED.items():
+        if words and words[0] not in _MEANINGS and glued.fullmatch(words[0]):
+            return hint
     found = [_MEANINGS.get(word) for word in words] or [None]
     if found[0] in ("axis", "date"):
         return found[0]
