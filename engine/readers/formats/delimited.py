@@ -139,6 +139,8 @@ def find_separator(text: str) -> str:
     lines = text.splitlines()
     lines = lines[:20] + lines[20:][:: len(lines) // 60 + 1]
     sample = "\n".join(line[:2000] for line in lines)
+    words = np.bincount([len(line.split()) for line in lines], minlength=1)
+    in_columns = 1 if words.max() > len(lines) / 4 else 0.1  # prose has no usual number of words
 
     def score(separator: str) -> tuple[float, int]:
         cells = split(sample, separator)
@@ -147,7 +149,7 @@ def find_separator(text: str) -> str:
         digits = cells.texts.str.count_matches(r"\d").to_numpy()[numeric & several].sum()
         even = np.bincount(cells.lengths, minlength=3)[2:].max()
         # Spaces also turn up inside names and dates, so they have to win clearly.
-        return (digits / 2 if separator[0] == " " else digits), int(even)
+        return (digits * in_columns / 2 if separator[0] == " " else digits), int(even)
 
     scores = {sign: score(sign) for sign in (*SEPARATORS.values(), ALIGNED) if sign in sample}
     # Tabs or semicolons on nearly every line are no accident, whatever the cells hold.

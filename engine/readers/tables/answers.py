@@ -118,6 +118,7 @@ def score_answers(grid: Grid, start: int, columns: list[int]) -> list[Note]:
             continue
         grid.put(cells, cells["answer"].replace_strict(scores).to_numpy())
         key = [f"{answer} = {scores[answer]}" for answer in sorted(scores, key=scores.__getitem__)]
-        text = f"The answers to {counted(len(items), 'item')} were scored: {listed(key, 11)}."
+        how = "by the numbers in them" if scale is _numbered else f"as {listed(key, 11)}"
+        text = f"The answers to {counted(len(items), 'item')} were scored {how}."
         notes.append(Note(text, remedies=(switch("Keep as text", "answers", False),), method=text))
     return notes

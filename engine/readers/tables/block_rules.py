@@ -17,6 +17,7 @@ from .vocabulary import FEATURE_ID, PIXEL, SERIAL, SPECTRAL, TOTAL, spectral_axi
 
 Found = dict[int, Verdict]
 MOST_ITEMS = 400  # a wider table is no questionnaire
+RUN = 6  # columns of counts
 EDGE = 60  # in a wider table, only so many columns at each end are looked at by name
 _ACROSS = re.compile(r"(?:\w+ )?(?:lon|long|lng|longitude|longitud|easting|east)(?: \w+){0,2}")
 _UP = re.compile(r"(?:\w+ )?(?:lat|latitude|latitud|northing|north)(?: \w+){0,2}")
@@ -97,6 +98,24 @@ def totals(fields: Fields, variables: list[int]) -> Found:
                 if count > 2 and np.isclose(running, total, rtol=0.002).mean() > 0.9:
                     found[index] = Verdict("the sum of other columns")
                     break
+    return found
+
+
+def sample_sizes(fields: Fields, variables: list[int]) -> Found:
+    """Beside a run of counts, the far larger number that they are counted out of."""
+    found: Found = {}
+    for place, index in enumerate(variables if len(variables) <= EDGE else ()):
+        size = fields.profile(index)
+        for side in (variables[place + 1 :][:RUN], variables[:place][-RUN:]):
+            counts = [fields.profile(other) for other in side]
+            if len(side) < RUN or not (size.whole and size.low > 0 and not size.few):
+                continue
+            are_counts = all(c.whole and c.low >= 0 and c.levels > 10 for c in counts)
+            sparse = sum(c.low == 0 for c in counts) > RUN / 2
+            if are_counts and sparse and not any((c.values > size.values).any() for c in counts):
+                total = sum(c.known.mean() for c in counts)
+                if size.known.mean() > 3 * total:
+                    found[index] = Verdict("the total that its neighbours are out of", POSSIBLE)
     return found
 
 
@@ -188,6 +207,7 @@ BLOCK_RULES: tuple[Callable[[Fields, list[int]], Found], ...] = (
     coordinates,
     uncertainties,
     totals,
+    sample_sizes,
     beside_spectra,
     label_of_pixels,
     beside_a_series,
