@@ -139,8 +139,6 @@ def find_separator(text: str) -> str:
     lines = text.splitlines()
     lines = lines[:20] + lines[20:][:: len(lines) // 60 + 1]
     sample = "\n".join(line[:2000] for line in lines)
-    words = np.bincount([len(line.split()) for line in lines], minlength=1)
-    in_columns = 1 if words.max() > len(lines) / 4 else 0.1  # prose has no usual number of words
 
     def score(separator: str) -> tuple[float, int]:
         cells = split(sample, separator)
@@ -149,7 +147,7 @@ def find_separator(text: str) -> str:
         digits = cells.texts.str.count_matches(r"\d").to_numpy()[numeric & several].sum()
         even = np.bincount(cells.lengths, minlength=3)[2:].max()
         # Spaces also turn up inside names and dates, so they have to win clearly.
-        return (digits * in_columns / 2 if separator[0] == " " else digits), int(even)
+        return (digits / 2 if separator[0] == " " else digits), int(even)
 
     scores = {sign: score(sign) for sign in (*SEPARATORS.values(), ALIGNED) if sign in sample}
     # Tabs or semicolons on nearly every line are no accident, whatever the cells hold.
@@ -161,6 +159,11 @@ def find_separator(text: str) -> str:
     if sure == ["\t"] and _is_padded(text):
         return " "
     best = max(sure or scores, key=scores.__getitem__, default=",")
+    if best[0] == " " and '"' in text:  # quoted prose has spaces, and spoils the sampled lines
+        for sign in ",;\t":
+            lengths = split(text[:FIRST_CHUNK], sign).lengths
+            if lengths[0] > 2 and (lengths == lengths[0]).mean() > 0.8:
+                return sign
     return best if best == "," or scores[best] > (0, len(lines) // 2) else ";"
 
 
@@ -175,7 +178,7 @@ def _parsed(lines: list[str], separator: str) -> list[list[str]]:
     """A quoted cell may hold line breaks, but not whole rows: that is a ditto or an inch mark."""
 
     counts = [line.count(separator) for line in lines]
-    usual = max(np.bincount(counts, counts).argmax(), 1)  # weighted, as broken rows come in pieces
+    usual = max(int(np.bincount(counts, counts).argmax()), 1)  # broken rows come in small pieces
     # A line that is a whole row, and is followed by one, cannot leave a quote open.
     whole = [count >= usual for count in counts] + [True]
     stray = [line.count('"') % 2 and whole[i] and whole[i + 1] for i, line in enumerate(lines)]

@@ -27,6 +27,10 @@ LADDERS = (
     ),
     ("very poor|terrible", "poor", "fair", "average", "good", "very good", "excellent"),
     ("very low", "low", "medium|moderate", "high", "very high"),
+    (
+        *("not important|unimportant", "(less|slightly) important", "neutral", "important"),
+        *("very important", "crucial|essential|critical|vital"),
+    ),
     ("not at all", "several days", "more than half the days", "nearly every day"),
     (
         *(r"not at all( \w+)?|not \w+ at all", r"not very \w+", r"(a little|slightly)( \w+)?"),

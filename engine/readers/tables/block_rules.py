@@ -10,9 +10,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .column_rules import Codes
+from .column_rules import PARTS, Codes
 from .fields import Fields
-from .verdict import LIKELY, POSSIBLE, SURE, Verdict
+from .verdict import LIKELY, POSSIBLE, Verdict
 from .vocabulary import FEATURE_ID, PIXEL, SERIAL, SPECTRAL, TOTAL, spectral_axis, words_of
 
 Found = dict[int, Verdict]
@@ -68,6 +68,23 @@ def coordinates(fields: Fields, variables: list[int]) -> Found:
             pair += [first, first + 1]
     heights = [i + 1 for i in pair if _HEIGHT.fullmatch(plain.get(i + 1, ""))]
     return dict.fromkeys(pair + heights, verdict)
+
+
+def after_a_year(fields: Fields, variables: list[int]) -> Found:
+    """YR, MO, DA, HR, MI: short headings that go on from a year, with values to match."""
+    for year in variables[: EDGE // 4] if len(variables) > 3 else ():
+        if not (fields.profile(year).whole and fields.profile(year).within(1900, 2100)):
+            continue
+        parts = [year]
+        for index, top in zip(range(year + 1, len(fields.names)), (12, 31, 24, 60, 60)):
+            heading, values = fields.headings[index].lower(), fields.profile(index)
+            short = len(heading) <= 3 or heading in PARTS
+            if not (index in variables and short and values.whole and values.within(0, top)):
+                break
+            parts.append(index)
+        if parts[1:]:
+            return dict.fromkeys(parts, Verdict("parts of a date"))
+    return {}
 
 
 def uncertainties(fields: Fields, variables: list[int]) -> Found:
@@ -177,6 +194,22 @@ def beside_a_series(fields: Fields, variables: list[int]) -> Found:
     return dict.fromkeys(others, Verdict("no part of the numbered series beside it"))
 
 
+def beside_numbered_items(fields: Fields, variables: list[int]) -> Found:
+    """Design columns and totals, beside ratings with headings such as A1, A2 and B1."""
+    if len(variables) > MOST_ITEMS:
+        return {}
+    stems = {index: _stem(fields.headings[index]) for index in variables}
+    sizes = Counter(stems.values())
+    items = [index for index, stem in stems.items() if stem and sizes[stem] > 2]
+    if len(items) < max(5, 0.65 * len(variables)) or len(items) == len(variables):
+        return {}
+    some = [fields.profile(index) for index in items[:: len(items) // 10 + 1]]
+    if np.mean([own.whole and 2 < own.levels <= 12 and own.few for own in some]) < 0.8:
+        return {}
+    block = [index for index in variables if stems[index] or items[0] < index < items[-1]]
+    return _beside(variables, block, Verdict("no item of the questionnaire"))
+
+
 def beside_items(fields: Fields, variables: list[int]) -> Found:
     """Age and the like, beside the many items of a questionnaire that share one rating scale."""
     if not 6 <= len(variables) <= MOST_ITEMS:
@@ -191,25 +224,40 @@ def beside_items(fields: Fields, variables: list[int]) -> Found:
     if not 3 <= top <= 10 or count < max(5, 0.6 * len(items)) or mostly_zero:
         return {}
     # Missing-value codes may put an item off the scale, so what stands among items is one too.
-    numbered = [index for index in items if _stem(fields.headings[index])]
-    named = len(numbered) >= 0.8 * len(items)
-    first, last = (numbered[0], numbered[-1]) if named else (items[0], items[-1])
-    stems = {_stem(fields.headings[index]) for index in numbered}
-    block = [i for i in variables if first <= i <= last or _stem(fields.headings[i]) in stems]
+    block = [index for index in variables if items[0] <= index <= items[-1]]
     if len(block) < 0.65 * len(variables) or len(items) < 0.7 * len(block):
         return {}
-    strength = SURE if named else LIKELY if len(block) >= 0.75 * len(variables) else POSSIBLE
+    strength = LIKELY if len(block) >= 0.75 * len(variables) else POSSIBLE
     return _beside(variables, block, Verdict("no item of the questionnaire", strength))
 
 
-BLOCK_RULES: tuple[Callable[[Fields, list[int]], Found], ...] = (
-    survey_records,
-    coordinates,
+def among_descriptions(fields: Fields, variables: list[int]) -> Found:
+    """A lone column of numbers amid text, while the measurements stand together further on."""
+    runs = np.split(variables, np.flatnonzero(np.diff(variables) > 1) + 1)
+    main, worded = max(runs, key=len), set(fields.worded)
+    lone = [int(run[0]) for run in runs if len(run) == 1 and run[0] < main[0]]
+    amid = [
+        index
+        for index in lone
+        if {index - 1, index + 1} <= worded and "age" not in words_of(fields.headings[index])
+    ]
+    few = len(main) >= max(RUN, 3 * len(amid))
+    return dict.fromkeys(
+        amid if few else (), Verdict("one of the descriptions around it", POSSIBLE)
+    )
+
+
+Rule = Callable[[Fields, list[int]], Found]
+# These need no help, and show the column rules where the measurements begin.
+OPENING_RULES: tuple[Rule, ...] = (survey_records, coordinates, after_a_year)
+BLOCK_RULES: tuple[Rule, ...] = (
     uncertainties,
     totals,
     sample_sizes,
     beside_spectra,
     label_of_pixels,
     beside_a_series,
+    beside_numbered_items,
     beside_items,
+    among_descriptions,
 )

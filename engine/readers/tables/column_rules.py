@@ -29,8 +29,8 @@ CALENDAR = {
     "hour hr": (0, 24),
     "minute second": (0, 60),
 }
-_PARTS = {word: bounds for words, bounds in CALENDAR.items() for word in words.split()}
-_AMBIGUOUS_PARTS = {"mo", "dy", "hr", "mon", "tag", "dia", "second"}  # Mo and Dy are elements
+PARTS = {word: bounds for words, bounds in CALENDAR.items() for word in words.split()}
+_SHORT = {"mo", "dy", "hr", "mon", "tag", "dia", "second"}  # Mo and Dy are elements
 _POSITION = re.compile(r"time|t|zeit|depth|age|distance|epoch|frame|step|cycle|scan|days|hours")
 _HOUSEKEEPING = re.compile(
     r"(live |real |elapsed |count |acquisition )time|duration|dilution( factor)?|vial|well"
@@ -97,18 +97,18 @@ def dates(column: Column) -> Verdict | None:
 def calendar_parts(column: Column) -> Verdict | None:
     words, values = column.words, column.values
     years = values.within(*YEARS)
-    if column.leading and years and values.whole and (values.ordered or values.regular):
+    if column.leading and years and values.whole and (values.ordered or values.few):
         return (
             Verdict("parts of a date") if column.share(lambda p: p.within(*YEARS)) < 0.5 else None
         )
     part = words[0] if words[1:2] == ["of"] else words[-1] if words else ""
-    if part not in _PARTS or "per" in words or "/" in column.fields.headings[column.index]:
+    if part not in PARTS or "per" in words or "/" in column.fields.headings[column.index]:
         return None
     alone = len(words) == 1 or words[1] == "of"
-    fits = values.whole and values.within(*_PARTS[part])
-    if years and _PARTS[part][1] == YEARS[1]:
+    fits = values.whole and values.within(*PARTS[part])
+    if years and PARTS[part][1] == YEARS[1]:
         return Verdict("parts of a date")
-    if alone and part not in _AMBIGUOUS_PARTS and (fits or values.ordered or values.regular):
+    if alone and part not in _SHORT and (fits or values.ordered or values.regular):
         return Verdict("parts of a date")
     in_turn = values.regular or values.grouped or values.ordered
     return Verdict("parts of a date") if fits and in_turn else None
@@ -230,7 +230,9 @@ def codes_for_text(column: Column) -> Verdict | None:
 def design(column: Column) -> Verdict | None:
     """Regular repeats, ahead of the measurements or after them."""
     values = column.values
-    if not (column.leading or column.trailing) or not (values.whole or values.levels <= MOST_LEVELS):
+    if not (column.leading or column.trailing) or not (
+        values.whole or values.levels <= MOST_LEVELS
+    ):
         return None
     if column.share(lambda p: p.regular or p.grouped) > 0.6:
         return None
@@ -240,7 +242,8 @@ def design(column: Column) -> Verdict | None:
         numbered = values.low in (0, 1) and values.high <= 2 * values.levels
         if numbered or (not values.ordered and values.levels > 4):
             return Codes("group codes, as equal numbers stand together")
-        return Codes("group codes, as equal numbers stand together", POSSIBLE)
+        few = values.levels <= 5 and column.leading
+        return Codes("group codes, as equal numbers stand together", LIKELY if few else POSSIBLE)
     return None
 
 
@@ -265,7 +268,19 @@ def unnamed_codes(column: Column) -> Verdict | None:
         return None
     if (coded < 0.35 and numbered) or (column.trailing and values.levels == 2):
         has_groups = any(column.fields.profile(i).few for i in column.fields.worded[:MOST_PEERS])
+        if has_groups and not titled:
+            return None
         return Codes(evidence, POSSIBLE if has_groups else LIKELY)
+    return None
+
+
+def constants(column: Column) -> Verdict | None:
+    """One value throughout, ahead of the measurements. A blank pixel or band has a number."""
+    values = column.values
+    named = column.words and not any(map(str.isdigit, "".join(column.words)))
+    constant = values.levels == 1 and values.n >= 10 and values.low != 0
+    if column.leading and named and constant and column.share(lambda p: p.levels == 1) < 0.5:
+        return Verdict("a setting that is the same for all")
     return None
 
 
@@ -287,6 +302,7 @@ COLUMN_RULES: tuple[Callable[[Column], Verdict | None], ...] = (
     responses,
     codes_for_text,
     design,
+    constants,
     housekeeping,
     unnamed_codes,
 )

@@ -18,16 +18,17 @@ from .turned import ranked
 from .verdict import LIKELY, SURE, Verdict, ruling, switch
 from .vocabulary import without_unit, words_of
 
-MOST_COLUMNS, MOST_MEASURED = 80, 6
+MOST_COLUMNS, MOST_MEASURED = 80, 12
+MOST_BESIDE = 4  # measurements, such as a retention time, beside the value
 FEWEST_VALUES_A_SAMPLE = 1.5
 MOST_CELLS_A_VALUE = 1000  # an emptier table than this was not meant to be pivoted
 _VALUE = re.compile(
     r"val(ue|eur|or)?|wert|result|conc\w*|abundance|count|intensity|measurement|score|level|amount"
-    r"|expression|response|rating|cover|ct|cq"
+    r"|expression|response|rating|cover|ct|cq|area"
 )
 _VARIABLE = re.compile(
     r"variable|param\w*|analyte|indicator|characteristic|measure|metric|compound|metabolite|gene"
-    r"|element|feature|determinand|attribute|trait|pollutant|protein|target|assay|series|key"
+    r"|element|feature|determinand|attribute|trait|pollutant|protein|peptide|molecule|target|assay|series|key"
 )
 _MAYBE_VARIABLE = re.compile(r"species|taxon|taxa|otu|item|question|test|spp?")
 
@@ -108,7 +109,7 @@ def find_long(fields: Fields, variables: list[int]) -> tuple[Long, Verdict] | No
         and not any(determines(by, codes[index]) for by in (sample, codes[variable]))
     ]
     says_so = _says(_VARIABLE, fields, variable) or fields.hint(variable) == "axis"
-    if own and not says_so:
+    if own and (not says_so or len(own) > MOST_BESIDE):
         return None
     sure = not set(own) - set(named) and likeness[variable] >= 2
     return Long(keys, variable, value), Verdict("one value a row", SURE if sure else LIKELY)

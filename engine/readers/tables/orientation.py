@@ -38,6 +38,9 @@ _SERIES = {"", "v", "x", "f", "q", "pc", "var", "item", "attr", "band", "dim", "
 _PERIOD = re.compile(
     r"\D{0,2}(1[89]|20)\d\d(\D.*)?|(jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)\w{0,6}"
 )
+_OF_FEATURES = re.compile(
+    r"\b(m[/.]?z|retention|rt|p.?val\w*|fdr|padj|taxonomy|entrez\w*|hmdb|kegg|gweight)\b", re.I
+)
 _MAYBE_FEATURES = {"species", "compound", "compounds", "element", "genus", "taxonomy", "peak"}
 
 
@@ -118,7 +121,7 @@ def heading_of_names(sides: Sides) -> Sign | None:
             continue
         if hint == "feature":
             return Sign(4, f"the rows are headed “{heading}”")
-        if _MAYBE_FEATURES.intersection(words):
+        if _MAYBE_FEATURES.intersection(words) or "feature" in map(meaning, words[:1]):
             return Sign(2, f"the rows are headed “{heading}”")
         vague = set(words) <= {"id", "name", "names", "sample", "samples", "probe", "accession"}
         if hint in ("identifier", "design", "date") and not vague:
@@ -162,7 +165,9 @@ def headings_of_samples(sides: Sides) -> Sign | None:
     headings = [heading.lower() for heading in sides.headings]
     if _share(SAMPLE_ID, headings) > 0.6:
         return Sign(3, f"the headings are like {sides.headings[0][:20]}")
-    stems = Counter(re.sub(r"[\W_]*(\d+(\.\d+)?|(?<=[\W_\d])[a-f])$", "", text) for text in headings)
+    stems = Counter(
+        re.sub(r"[\W_]*(\d+(\.\d+)?|(?<=[\W_\d])[a-f])$", "", text) for text in headings
+    )
     repeated = [count for stem, count in stems.items() if count > 1 and stem not in _SERIES]
     replicates = len(repeated) > 1 and sum(repeated) >= 0.8 * len(headings)
     treated = np.mean([bool(_TREATED.search(text)) for text in headings]) >= 0.25
@@ -173,8 +178,7 @@ def headings_of_samples(sides: Sides) -> Sign | None:
 
 def descriptions_of_features(sides: Sides) -> Sign | None:
     ends = dict.fromkeys(sides.columns.headings[:12] + sides.columns.headings[-6:])
-    telling = r"(?i).*\b(m[/.]?z|retention|rt|p.?val\w*|fdr|padj|taxonomy|entrez\w*|hmdb|kegg|gweight)\b.*"
-    found = [heading for heading in ends if re.fullmatch(telling, heading.replace("_", " "))]
+    found = [heading for heading in ends if _OF_FEATURES.search(heading.replace("_", " "))]
     return Sign(2, f"{listed(found, 2)} describes the rows") if found else None
 
 
@@ -185,7 +189,7 @@ def levels_of_values(sides: Sides) -> Sign | None:
         return Sign(-1)
     by_row, by_column = (ranks.mean(axis).var() / ranks.var() for axis in (1, 0))
     by_row -= (1 - by_row) / (ranks.shape[1] - 1)  # what chance would give
-    if by_column > max(by_row, 0.3):
+    if by_column > max(by_row, 0.3) and not descriptions_of_features(sides):
         return Sign(-4)
     if by_row > 0.7 and by_column < 0.1:
         return Sign(2, "the rows differ in size, while the columns are alike")

@@ -87,7 +87,7 @@ class Profile:
             return True
         if (usual > 1 or kinds == 2) and (lengths == usual).mean() >= NEARLY_ALL:
             return True
-        if kinds < 3 or len(values) < 2 * kinds:
+        if len(values) < 2 * kinds or np.bincount(values).max() > 0.4 * len(values):
             return False
         # In a cycle, each value has its one successor.
         pairs, counts = np.unique(values[:-1] * kinds + values[1:], return_counts=True)

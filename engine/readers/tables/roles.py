@@ -12,7 +12,7 @@ from ...data.dataset import Annotation, find_name
 from ...data.options import ROLES, ReadOptions
 from . import block_rules, column_rules
 from .column_rules import MOST_CLASSES, Codes, Column
-from .fields import Fields, matching
+from .fields import UNKNOWN, Fields, matching
 from .profile import NEARLY_ALL
 from .verdict import SURE, Verdict
 from .vocabulary import DATE, words_of
@@ -61,9 +61,30 @@ def find_roles(fields: Fields, chosen: dict[int, str]) -> Roles:
     roles = _by_content(fields, chosen)
     verdicts = _judged(fields, roles.having("variable"), chosen)
     _settle(fields, roles, verdicts, chosen)
+    roles.notes += _unscored_items(fields, roles, chosen)
     if empty := [fields.headings[i] for i in np.flatnonzero(fields.empty) if fields.headings[i]]:
         roles.notes.append(Note(f"Ignored, as they hold no values: {listed(empty)}."))
     return roles
+
+
+def _unscored_items(fields: Fields, roles: Roles, chosen: dict[int, str]) -> list[Note]:
+    """Many columns with the same few words are answers, on a scale whose order is not known."""
+    alike: dict[str, list[int]] = defaultdict(list)
+    for index in fields.worded[:MOST_INSPECTED]:
+        if index not in chosen and 2 < fields.profile(index).levels <= 7:
+            for answer in set(fields.texts(index, fields.examined)) - {"", *UNKNOWN}:
+                alike[answer].append(index)
+    answer, items = max(alike.items(), key=lambda pair: (len(pair[1]), pair[0]), default=("", []))
+    if len(items) < max(5, len(roles.having("variable"))):
+        return []
+    text = (
+        f"Should the {len(items)} columns with answers like “{answer[:30]}” be analysed? They are "
+        "left out for now, as the order of the answers is not known."
+    )
+    names = [fields.names[index] for index in items]
+    keep = Remedy("Leave out", {"roles": tuple(zip(names, (roles.of[i] for i in items)))})
+    use = Remedy("Use as categories", {"roles": tuple((name, "variable") for name in names)})
+    return [Note(text, "question", (keep, use))]
 
 
 def find_row_roles(fields: Fields, chosen: dict[int, str]) -> Roles:
@@ -92,14 +113,25 @@ def _judged(fields: Fields, variables: list[int], chosen: dict[int, str]) -> dic
     verdicts: dict[int, Verdict] = {}
 
     def judge(index: int, leading: bool, trailing: bool) -> bool:
-        """Whether the column is no measurement. Nor is a constant, such as a year or a setting."""
+        """Whether the column is no measurement."""
+        if index in verdicts:
+            return True
         values, column = fields.profile(index), Column(fields, index, leading, trailing)
         if index not in chosen and values.n:
             found = (rule(column) for rule in column_rules.COLUMN_RULES)
             if verdict := next(filter(None, found), None):
                 verdicts[index] = verdict
-        return index in verdicts or (values.levels == 1 and values.low != 0)
+        return index in verdicts
 
+    def apply(rules: tuple[block_rules.Rule, ...]) -> None:
+        for rule in rules:
+            left = [i for i in variables if i not in verdicts or not verdicts[i].acts]
+            for index, found in (rule(fields, left) if left else {}).items():
+                before = verdicts.get(index)
+                if index not in chosen and (not before or found.strength > before.strength):
+                    verdicts[index] = type(before or found)(found.evidence, found.strength)
+
+    apply(block_rules.OPENING_RULES)
     # From each end as far as the first measurement, and then what lies between.
     start, stop = 0, len(variables)
     while start < stop and judge(variables[start], True, start == stop - 1):
@@ -109,14 +141,7 @@ def _judged(fields: Fields, variables: list[int], chosen: dict[int, str]) -> dic
     for index in variables[start + 1 : stop - 1]:
         if len(variables) <= MOST_INSPECTED or fields.hint(index):
             judge(index, False, False)
-    for rule in block_rules.BLOCK_RULES:
-        left = [i for i in variables if i not in verdicts or not verdicts[i].acts]
-        for index, verdict in (rule(fields, left) if left else {}).items():
-            if index not in chosen:
-                was_codes = isinstance(verdicts.get(index), Codes)
-                verdicts[index] = (
-                    Codes(verdict.evidence, verdict.strength) if was_codes else verdict
-                )
+    apply(block_rules.BLOCK_RULES)
     return verdicts
 
 
@@ -148,7 +173,7 @@ def _note(fields: Fields, roles: Roles, verdict: Verdict, indices: list[int]) ->
     if not verdict.acts and isinstance(verdict, Codes) and not roles.having("class"):
         given[0] = "class"
     subject = f"{listed(names)} {'is not a variable' if one else 'are not variables'}"
-    asked = f"Is {names[0]} a measurement?" if one else f"Are {listed(names)} measurements?"
+    asked = f"Is {names[0][:60]} a measurement?" if one else f"Are {listed(names)} measurements?"
     return verdict.note(
         f"{subject}: {verdict.evidence}." if verdict.strength == SURE else "Left out for now.",
         f"{asked} {'It' if one else 'Each'} looks like {verdict.evidence}.",
@@ -179,6 +204,7 @@ def _is_dated(fields: Fields, index: int) -> bool:
 
 def _class_rank(fields: Fields, index: int) -> Rank:
     values, hint = fields.profile(index), fields.hint(index)
+    hint = "class" if hint == "feature" else hint  # a taxon that repeats
     repeats = values.levels < values.n and (hint == "class" or values.levels <= values.n / 2 + 1)
     if values.levels < 2 or not repeats or hint in ("remark", "repeat") or _is_dated(fields, index):
         return None

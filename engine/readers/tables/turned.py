@@ -32,7 +32,7 @@ def ranked(numbers: np.ndarray) -> np.ndarray:
 
 
 def is_descriptor(heading: str) -> bool:
-    bare = without_unit(heading)
+    bare = re.sub(r"^(row|average|avg|mean)[._]", "average ", without_unit(heading), flags=re.I)
     named = DESCRIPTOR.fullmatch(bare) or re.fullmatch(SUMMARY, bare, re.I)
     return bool(named) or meaning(bare) == "axis"
 

@@ -15,7 +15,7 @@ _WORDS = {
     "counter": "index idx row rownames no nr num number n obs case key order rank",
     "class": """class classes label labels group groups species type category target diagnosis
         treatment trt condition variety cultivar genotype phenotype strain cluster outcome status
-        product digit cohort tissue klasse gruppe classe groupe grupo clase""",
+        breed product digit cohort tissue klasse gruppe classe groupe grupo clase""",
     "design": """batch run plate block site station plot transect sex gender operator lot session
         trial region country state location""",
     "repeat": "replicate replication rep repetition fold split",
@@ -47,7 +47,9 @@ DESCRIPTOR = re.compile(
 )
 # As in userid, obsno and birthdate; but not acid, amino and candidate.
 _GLUED = {
-    "identifier": re.compile(r"\w+((?<!ac)(?<!lip)(?<!ol)(?<!hum)(?<![aeour])id|code|(?<=[bcdstx])no)"),
+    "identifier": re.compile(
+        r"\w+((?<!ac)(?<!lip)(?<!ol)(?<!hum)(?<![aeour])id|code|(?<=[bcdstx])no)"
+    ),
     "date": re.compile(r"\w+(?<![ip])date"),
 }
 _AXIS_UNIT = re.compile(
