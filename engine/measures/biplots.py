@@ -13,7 +13,7 @@ REACH = 0.85  # of the cloud, by the longest arrow
 
 def spreads(result: Result, axes: tuple[int, int], scaling: Scaling) -> np.ndarray:
     """Scores are divided by these and loadings multiplied, so their products stay the same."""
-    return np.sqrt(result.eigenvalues[list(axes)]) ** POWERS[scaling]
+    return result.deviations[list(axes)] ** POWERS[scaling]
 
 
 def stretch(tips: np.ndarray, spans: list[tuple[float, float]]) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from ..base.blocks import spread_out
 from ..fit.result import Result
 
-CLOUD_POINTS = 600  # with a drop line each, more would be a smear
+CLOUD_POINTS = 400  # with a drop line each, more would be a smear
 
 
 class Cloud(NamedTuple):
@@ -94,7 +94,9 @@ def telling_variables(result: Result) -> list[int]:
     """Up to three to start from: the strongest in PC1, a middling one, and the strongest in PC2."""
     order = np.argsort(-np.abs(result.model.components[0]), kind="stable")
     second = np.argsort(-np.abs(result.model.components[min(1, result.count - 1)]), kind="stable")
-    chosen = [order[0], order[min(len(order) // 8 + 2, len(order) - 1)], *second[:3]]
+    # Pixels far apart have little in common, and make a square rather than a cloud.
+    partner = 2 if result.dataset.image_shape else len(order) // 8 + 2
+    chosen = [order[0], order[min(partner, len(order) - 1)], *second[:3]]
     return list(dict.fromkeys(map(int, chosen)))[:3]
 
 

@@ -3,21 +3,17 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument, QTransform
-
 from engine.base.errors import DataError, Progress, quietly
 from engine.output.report import report_html
 from engine.project.project import Analysis
 
 from ..figures.catalogue import FIGURES
 from ..figures.scene import Glance, Scene
-from ..plotting.export import PAGE_WIDE, Page, encoded, lay_out, paint_page, paper_for
+from ..plotting.export import PAGE_WIDE, Page, encoded, lay_out, paper_for
 from ..plotting.marks import Figure
-from ..plotting.theme import figure_font
+from ..plotting.printing import printed
 
 IN_REPORT = replace(PAGE_WIDE, dpi=220)
-DOTS_AN_INCH = 96  # which is what the sizes in HTML assume
 
 
 def standard_figures(
@@ -64,37 +60,10 @@ def html_report(analysis: Analysis, pages: dict[str, Page], progress: Progress) 
 
 
 def pdf_report(analysis: Analysis, pages: dict[str, Page], progress: Progress) -> bytes:
-    """The report's text, and then its figures as vectors, two to a page."""
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF(25, 20, 25, 20), QPageLayout.Unit.Millimeter)
-    writer.setResolution(DOTS_AN_INCH)
-    writer.setCreator("Screeline")
-    document, size = QTextDocument(), QSizeF(writer.width(), writer.height())
-    document.setDefaultFont(figure_font(13))
-    document.setUseDesignMetrics(True)
-    document.setPageSize(size)
-    document.setHtml(report_html(analysis, {}, progress, _undrawn(pages)))
-    pages = {caption: page for caption, page in pages.items() if page.charts}
-    with QPainter(writer) as painter:
-        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        for number in range(document.pageCount()):
-            if number:
-                writer.newPage()
-                painter.translate(0, -size.height())
-            document.drawContents(painter, QRectF(QPointF(0, number * size.height()), size))
-        for number, (caption, page) in enumerate(pages.items()):
-            progress("Drawing the figures", number / len(pages))
-            if number % 2 == 0:
-                writer.newPage()
-            painter.setTransform(QTransform.fromTranslate(0, number % 2 * size.height() / 2))
-            painter.setFont(figure_font(12))
-            below = QRectF(0, page.paper.size(DOTS_AN_INCH).height() + 6, size.width(), 80)
-            painter.drawText(below, Qt.TextFlag.TextWordWrap, f"Figure {number + 1}. {caption}")
-            paint_page(painter, page, DOTS_AN_INCH)
-    return bytes(buffer.data().data())
+    html = report_html(analysis, {}, progress, _undrawn(pages), on_paper=True)
+    return printed(
+        html, {caption: page for caption, page in pages.items() if page.charts}, progress
+    )
 
 
 REPORTS = {"html": html_report, "pdf": pdf_report}

@@ -41,14 +41,14 @@ class AlongOptions(Options):
 
 def probe_at(analysis: Analysis, x: float, y: float) -> tuple[tuple[int, float], ...]:
     """The option's value for a place in the score plane."""
-    (across, up), deviations = analysis.axes, np.sqrt(analysis.result.eigenvalues)
+    (across, up), deviations = analysis.axes, analysis.result.deviations
     return tuple((i, float(score / deviations[i])) for i, score in {up: y, across: x}.items())
 
 
 def probe(scene: Scene, progress: Progress) -> Figure:
     result, (across, up) = scene.result, scene.axes
     held = dict(scene.options(ProbeOptions).at)
-    at = [held.get(index, 0) * result.eigenvalues[index] ** 0.5 for index in scene.axes]
+    at = [held.get(index, 0) * result.deviations[index] for index in scene.axes]
     at[1] = at[1] if across != up else 0
     plane = score_chart(scene, progress)
     marks = [
@@ -70,7 +70,7 @@ def probe(scene: Scene, progress: Progress) -> Figure:
             result, [("", profiles.of_scores(result, scores), "accent")], list(scores), (-4, 4)
         )
     place = ", ".join(
-        f"PC{index + 1} = {readable(scores[index])}" for index in dict.fromkeys(scene.axes)
+        f"{result.name(index)} = {readable(scores[index])}" for index in dict.fromkeys(scene.axes)
     )
     return Figure(
         [[replace(plane, marks=marks, legend=None, grip="probe"), shown]],
@@ -83,7 +83,7 @@ def probe(scene: Scene, progress: Progress) -> Figure:
 def one_component(scene: Scene, progress: Progress) -> Figure:
     result, options = scene.result, scene.options(AlongOptions)
     index, deviations = options.component, options.deviations
-    spread = float(np.sqrt(result.eigenvalues[index]))
+    spread = float(result.deviations[index])
     places = [{index: step * spread} for step in (-3, deviations, 3)]
     names = ["−3 SD", f"{deviations:+.1f} SD".replace("-", "−") if deviations else "Mean", "+3 SD"]
     colours = ("#4a8cc7", "ink", "#d9694f")

@@ -115,7 +115,7 @@ def the_cloud(scene: Scene, progress: Progress) -> Figure:
         "Two of your variables make a cloud, with a point for each sample. PCA is about the "
         "cloud's shape, not its place, so it first moves the mean (◆) to the origin."
     )
-    if scene.result.scale != "none":
+    if scene.result.scale in ("standard", "range"):
         text += " Each axis is also rescaled, so that units do not matter."
     before = "As prepared" if scene.result.has_steps else "As measured"
     return Figure(

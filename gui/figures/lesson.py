@@ -44,6 +44,7 @@ def steps_for(analysis: Analysis) -> list[Step]:
 
 
 def lesson(scene: Scene, progress: Progress) -> Figure:
+    scene = replace(scene, result=scene.result.unrotated)
     figure = steps_for(scene)[scene.glance.page].build(scene, progress)
     projector = scene.options(LessonOptions).projector
     return replace(figure, hint="", magnified=FOR_A_PROJECTOR if projector else 1)

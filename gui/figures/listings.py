@@ -122,7 +122,7 @@ def data_listing(analysis: Analysis, progress: Progress) -> Listing:
     leading = [
         "Sample",
         *(a.name for a in annotations),
-        *(f"PC{index + 1} score" for index in axes),
+        *(f"{result.name(index)} score" for index in axes),
     ]
     first_score, first_value = 1 + len(annotations), len(leading)
 
@@ -183,7 +183,7 @@ def variable_listing(analysis: Analysis, progress: Progress) -> Listing:
     headings = [
         "Variable",
         *(
-            f"PC{index + 1}\n{name.replace('ution (%)', '. (%)')}"
+            f"{result.name(index)}\n{name.replace('ution (%)', '. (%)')}"
             for index in axes
             for name in variables.QUANTITIES
         ),

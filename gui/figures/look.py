@@ -120,7 +120,7 @@ class _Dresser:
         ]
         if (place := self.framing.legend) != "usual":
             corner = "" if place in ("right", "above") else place
-            legend = replace(legend, above=place == "above", corner=corner)
+            legend = replace(legend, above=place == "above", corner=corner, movable=False)
         title = self.variables.get(legend.title, legend.title)
         return replace(legend, entries=entries, title=title, more=[*map(self.legend, legend.more)])
 

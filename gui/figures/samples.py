@@ -240,7 +240,17 @@ def outlines_of(scene: Scene, style: Style, points: Points) -> Outlines:
             across, up = outlines.centroid(x, y)[:, None]
             own = np.unique(np.broadcast_to(points.shapes, codes.shape)[codes == code])
             shape = int(own[0]) if len(own) == 1 else 0
-            centroids.append(Points(across, up, (colour,), None, shape, 11, outlined=True))
+            centroids.append(
+                Points(
+                    across,
+                    up,
+                    (colour,),
+                    None,
+                    shape,
+                    5 if options.mean_ellipses else 10,
+                    outlined=True,
+                )
+            )
     key = list(ellipses) if too_small < len(known[:MOST_OUTLINED]) else []
     if options.hulls:
         key.append("Polygons are convex hulls.")
@@ -249,7 +259,7 @@ def outlines_of(scene: Scene, style: Style, points: Points) -> Outlines:
             f"Groups of fewer than {outlines.FEWEST_FOR_ELLIPSE} get a convex hull, not an ellipse."
         )
     if options.centroids:
-        key.append("Large markers are the means.")
+        key.append("Outlined markers are the means.")
     if len(known) > MOST_OUTLINED:
         key.append(f"Only the first {MOST_OUTLINED} groups are outlined.")
     return Outlines(lines, centroids, " ".join(key))

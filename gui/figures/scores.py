@@ -65,7 +65,7 @@ def score_figure(
     extent += [(np.asarray(line.x), np.asarray(line.y)) for line in lines]
     marks: list[Mark] = [Rule(0, colour="line"), Rule(0, upright=False, colour="line")]
     names, guests = names_of(scene, points), []
-    marks += [*lines, points, *centroids]
+    marks += [points, *lines, *centroids]
     for name, guest, colour in (("New", scene.new, "warm"), ("Test", spotlight, "#ffd23f")):
         if guest:
             extent.append(at := placed(guest.with_flips(result.flipped)))
@@ -106,8 +106,8 @@ def pairs(scene: Scene, progress: Progress) -> Figure:
     def cell(across: int, up: int) -> Chart:
         if across >= up:
             return Chart([])
-        x = Axis(f"PC{across + 1}" if up == count - 1 else "", span_of(values[across]), {})
-        y = Axis(f"PC{up + 1}" if across == 0 else "", span_of(values[up]), {})
+        x = Axis(result.name(across) if up == count - 1 else "", span_of(values[across]), {})
+        y = Axis(result.name(up) if across == 0 else "", span_of(values[up]), {})
         marks: list[Mark] = [style.points(result, values[across], values[up], 3.5)]
         if {across, up} == set(scene.axes):
             (left, right), (low, high) = x.span, y.span

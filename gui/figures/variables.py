@@ -108,6 +108,15 @@ def _arrows(scene: Scene, tips: np.ndarray, shown: np.ndarray, colour: str) -> l
     ]
 
 
+def _paler(mark: Mark) -> Mark:
+    """Lets the arrows and their names stand out."""
+    if isinstance(mark, Points) and mark.of == "samples":
+        return replace(mark, opacity=0.7)
+    return (
+        replace(mark, colour="muted") if isinstance(mark, Labels) and mark.of == "samples" else mark
+    )
+
+
 def biplot(scene: Scene, progress: Progress) -> Figure:
     result, scaling = scene.result, scene.options(BiplotOptions).scaling
     spreads = biplots.spreads(result, scene.axes, scaling)
@@ -122,14 +131,13 @@ def biplot(scene: Scene, progress: Progress) -> Figure:
         replace(axis, span=span_of(axis.span, 1.2 * own, margin=0.01))
         for axis, own in zip((chart.x, chart.y), tips[shown].T)
     )
-    # Paler points let the arrows and their names stand out.
-    marks = [
-        replace(m, opacity=0.7) if isinstance(m, Points) and m.of == "samples" else m
-        for m in chart.marks
-    ]
+    marks, legend = (
+        [*map(_paler, chart.marks)],
+        chart.legend and replace(chart.legend, movable=True),
+    )
     marks += _arrows(scene, tips, shown, "ink")
     return Figure(
-        [[replace(chart, marks=marks, x=x, y=y, equal=True, note=note)]],
+        [[replace(chart, marks=marks, x=x, y=y, legend=legend, equal=True, note=note)]],
         f"{ARROW_MEANINGS[scaling]} × {readable(stretch)}. {samples.caption}".strip(),
         description=f"Biplot. {samples.description}",
     )

@@ -72,7 +72,8 @@ class StepsPanel(FigurePanel):
         self._cloud_row.setVisible(step.variables > 0)
         self.angle.setVisible(step.slider == "angle")
         self.turned.setVisible(step.slider == "turned")
-        with silently(self.angle):
+        with silently(self.angle, self.turned):
+            self.turned.setValue(round(self.glance.turned * SLIDER_STEPS))
             self.angle.setValue(round(self.glance.angle))
         names, positions = result.variable_names, cloud_variables(scene) if step.variables else []
         for index, picker in enumerate(self.pickers):

@@ -52,6 +52,7 @@ PRESETS = {
 PAGE_WIDE = Paper(160, 100, 300, 8.5)
 
 
+PART_POINTS = 7  # of the text in parts, which are about a journal's column wide
 TALLEST, PART_SHAPE = 230, 0.78  # millimetres; the height of a part over its width
 
 
@@ -61,7 +62,9 @@ def paper_for(figure: Figure, paper: Paper) -> Paper:
         return paper
     rows = math.ceil(len(figure.parts) / figure.columns)
     return replace(
-        paper, height=round(min(rows * PART_SHAPE * paper.width / figure.columns, TALLEST))
+        paper,
+        points=PART_POINTS,
+        height=round(min(rows * PART_SHAPE * paper.width / figure.columns, TALLEST)),
     )
 
 

@@ -7,13 +7,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from .frame import Frame, PlacedLabel, text_width, wrapped
+from .frame import LINE_HEIGHT, Frame, PlacedLabel, text_width, wrapped
 from .marks import Chart, Labels, Points
 from .placing import Placement, Request, nearest_on, place
 from .theme import SMALL_TEXT
 
 TEXT_SIZES = (SMALL_TEXT, 10, 9, 8, 7)  # crowded labels get smaller, but none is left out
 FULLEST = 0.3  # the share of the plot that labels can fill and still be placed well
+ROOMY, MOST_LABELS = 0.15, 60  # an excerpt grows until it fills this share
 MOST_DOTS = 3000  # enough to show where a cloud is
 WIDEST = 0.62  # of the plot; a longer name is wrapped
 
@@ -31,8 +32,17 @@ def _in_view(mark: Labels, frame: Frame) -> tuple[np.ndarray, str]:
     shown = np.flatnonzero(frame.within(np.asarray(mark.x), np.asarray(mark.y)))
     if len(shown) <= mark.excerpt.all_up_to:
         return shown, ""
-    count, which = mark.excerpt.first, mark.excerpt.which
-    return shown[:count], f"{count} {which} of {len(shown):,} named"
+    some = shown[:MOST_LABELS]
+    widths = [
+        text_width(mark.texts[i]) for i in (some if mark.ids is None else mark.ids[some]).tolist()
+    ]
+    room = ROOMY * frame.inner.width() * frame.inner.height() / LINE_HEIGHT
+    count = max(
+        int(np.searchsorted(np.cumsum(widths) + 10 * np.arange(len(widths)), room)),
+        mark.excerpt.first,
+    )
+    note = f"{count} {mark.excerpt.which} of {len(shown):,} named" if count < len(shown) else ""
+    return shown[:count], note
 
 
 def notes_on(chart: Chart, frame: Frame) -> list[str]:
@@ -85,7 +95,7 @@ def paint_labels(painter: QPainter, chart: Chart, frame: Frame) -> None:
     for size in TEXT_SIZES:
         lines = [wrapped(each.text, max(WIDEST * inner.width(), 140), size) for each in wanted]
         sizes = np.array(
-            [(max(text_width(t, size) for t in own) + 3, (size + 1) * len(own)) for own in lines]
+            [(max(text_width(t, size) for t in own) + 5, (size + 1) * len(own)) for own in lines]
         )
         full = sizes.prod(axis=1).sum() / (inner.width() * inner.height())
         if full > FULLEST and size != TEXT_SIZES[-1]:
@@ -95,7 +105,7 @@ def paint_labels(painter: QPainter, chart: Chart, frame: Frame) -> None:
         if not placed.overlapping:
             break
     ends = nearest_on(placed.boxes, anchors)
-    painter.setPen(frame.pen("muted", 0.6))
+    painter.setPen(frame.pen("muted", 0.75))
     for index, each in enumerate(wanted):
         left, top, right, bottom = placed.boxes[index]
         anchor, box = QPointF(*anchors[index]), QRectF(left, top, right - left, bottom - top)

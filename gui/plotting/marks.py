@@ -89,7 +89,7 @@ class Arrows:
 
 
 class Excerpt(NamedTuple):
-    """With more than `all_up_to` in view, only the `first` are labelled."""
+    """With more than `all_up_to` in view, the `first` are labelled, or as many as fit well."""
 
     all_up_to: int
     first: int
@@ -190,6 +190,7 @@ class Legend:
     title: str = ""
     scale: Scale | None = None
     above: bool = False  # in lines over the plot, not beside it
+    movable: bool = False  # it goes above if that leaves a plot with equal axes larger
     corner: str = ""  # inside the plot, such as "top left"
     more: Sequence["Legend"] = ()  # further sections, such as one for the shapes
 

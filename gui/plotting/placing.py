@@ -1,7 +1,7 @@
 """Finding room for labels: clear of each other and of the marks, and unmistakably their own.
 
 Every label has a few rings of candidate places round its mark. Each takes its cheapest in turn,
-and those that end up in each other's way choose again. All lengths are in pixels, and a box is
+and one that is left with a poor place may have others make way. All lengths are in pixels, and a box is
 (left, top, right, bottom).
 """
 
@@ -13,13 +13,15 @@ MARK = 4.5  # the radius that is kept free round a mark
 GAPS = np.array([0, 9, 16, 26, 40, 58, 82, 115])  # from there to the label, for each ring
 DIRECTIONS = np.array([[np.cos(a), np.sin(a)] for a in np.arange(16) * np.pi / 8])
 BESIDE, SHORTEST_LEADER = MARK + 3, MARK + 6  # distances from the mark's centre
-CLEARLY = 2.5  # by how much its own mark must be the nearest, or a label needs a leader
-CELL, BATCH, SWEEPS = 2, 32, 4
+CLEARLY = 6  # by how much its own mark must be the nearest, or a label needs a leader
+NOWHERE = -1e4
+CELL, BATCH, ROUNDS, MOST_EVICTIONS = 2, 48, 3, 14
 
 # What each blemish costs.
-OVERLAP, ON_NAMED_MARK, STUBBY_LEADER, LEADER_THROUGH, LEADERS_CROSS = 5000, 400, 150, 45, 20
-ON_DOT, ON_DOTS_AT_MOST, ON_SHAFT, LEADER, A_PIXEL_AWAY, INWARDS = 9, 45, 40, 7, 0.35, 9
-A_PIXEL_FROM_PIN = 30
+OVERLAP, ON_NAMED_MARK, STUBBY_LEADER, LEADER_THROUGH, LEADERS_CROSS = 5000, 400, 150, 130, 30
+ON_DOT, ON_DOTS_AT_MOST, ON_SHAFT, LEADER, A_PIXEL_AWAY, INWARDS = 9, 36, 60, 7, 0.35, 9
+WORTH_EVICTING = 30  # what a label must stand to gain for others to be moved
+NEAR_ANOTHER, ACROSS_MARK, A_PIXEL_FROM_PIN = 25, 50, 30
 
 
 class Request(NamedTuple):
@@ -110,9 +112,10 @@ class _Placer:
         self.dots_in, self.shafts_in, self.anchors_in = (
             _Counter(points.reshape(-1, 2), area) for points in (dots, self.shafts, anchors)
         )
-        self.marks = np.hstack([anchors - 3, anchors + 3])
-        self.boxes, self.ends = np.full((count, 4), -1e4), anchors.copy()
-        self.leaders = np.zeros(count, bool)
+        self.marks = np.hstack([anchors - MARK, anchors + MARK])
+        self.boxes, self.ends = np.full((count, 4), NOWHERE), anchors.copy()
+        self.leaders, self.costs = np.zeros(count, bool), np.zeros(count)
+        self.found = [self.candidates(index, self._round(index)) for index in range(count)]
 
     def _round(self, index: int) -> np.ndarray:
         """Centres on the rings or, for a dragged label, at its pin and close to it."""
@@ -154,12 +157,15 @@ class _Placer:
             + STUBBY_LEADER * (leaders & (gaps < SHORTEST_LEADER))
             + ON_NAMED_MARK * self.anchors_in(boxes, 0.5)
             + np.minimum(ON_DOT * self.dots_in(boxes, 1.5), ON_DOTS_AT_MOST)
-            + ON_SHAFT * (self.shafts_in(boxes, 0) > 0)
+            + ON_SHAFT * np.minimum(np.sqrt(self.shafts_in(boxes, 0)) / 2, 3)
         )
         others = self.arrows[self.arrows != index]
         ends = nearest_on(boxes, anchor)[:, None]
         crossed = _cross(anchor, ends, self.request.roots[others], self.request.anchors[others])
-        costs += LEADERS_CROSS * leaders * crossed.sum(axis=1)
+        # Even with a leader, a label that lies along another mark would be read as its name.
+        near = (self.shafts_in(boxes, CLEARLY) > 0) | (self.anchors_in(boxes, CLEARLY) > 0)
+        passed = _passes_through(anchor, ends, np.delete(self.marks, index, axis=0))
+        costs += leaders * (ACROSS_MARK * (crossed.sum(axis=1) + passed.sum(axis=1)) + NEAR_ANOTHER * near)
         if not np.isnan(root[0]):
             out, away = anchor - root, centres - anchor
             cosine = away @ out / (np.hypot(*away.T) * np.hypot(*out) + 1e-9)
@@ -171,53 +177,71 @@ class _Placer:
         return _Candidates(boxes[order], leaders[order], costs[order])
 
     def clashes(self, index: int, boxes: np.ndarray, leaders: np.ndarray) -> np.ndarray:
-        """What these places would cost, given where the other labels are now."""
-        anchors, others = self.request.anchors, np.arange(len(self.boxes)) != index
-        led, anchor = others & self.leaders, anchors[index]
-        covered = _overlap(boxes[:, None], self.boxes[others])
-        costs = (OVERLAP * (covered > 0) + covered).sum(axis=1)
-        if not np.isnan(self.request.pins[index, 0]):
-            return costs
-        if led.any():
-            cut = _passes_through(anchors[led], self.ends[led], boxes[:, None])
-            costs += LEADER_THROUGH * cut.sum(axis=1)
-        if leaders.any():
-            ends = nearest_on(boxes[leaders], anchor)[:, None]
-            obstacles = np.vstack([self.boxes[others], self.marks[others]])
-            costs[leaders] += LEADER_THROUGH * _passes_through(anchor, ends, obstacles).sum(axis=1)
-            crossed = _cross(anchor, ends, anchors[led], self.ends[led])
-            costs[leaders] += LEADERS_CROSS * crossed.sum(axis=1)
+        """What each of these places would cost with each other label, where that is now."""
+        anchors, anchor, led = self.request.anchors, self.request.anchors[index], self.leaders
+        covered = _overlap(boxes[:, None], self.boxes)
+        costs = OVERLAP * (covered > 0) + covered
+        if np.isnan(self.request.pins[index, 0]):
+            if led.any():
+                costs[:, led] += LEADER_THROUGH * _passes_through(anchors[led], self.ends[led], boxes[:, None])
+            if leaders.any():
+                ends = nearest_on(boxes[leaders], anchor)[:, None]
+                costs[leaders] += LEADER_THROUGH * _passes_through(anchor, ends, self.boxes)
+                costs[leaders] += LEADERS_CROSS * (led & _cross(anchor, ends, anchors, self.ends))
+        costs[:, index] = 0
         return costs
 
-    def settle(self, index: int, found: _Candidates, to_beat: float = np.inf) -> float:
-        """Move the label to the cheapest of the candidates. Returns the cost."""
+    def _choose(self, index: int, found: _Candidates, to_beat: float) -> float:
         for start in range(0, len(found.costs), BATCH):
             if found.costs[start] >= to_beat:
                 break
-            boxes, leaders, costs = (part[start : start + BATCH] for part in found)
-            costs = costs + self.clashes(index, boxes, leaders)
+            boxes, leaders, own = (part[start : start + BATCH] for part in found)
+            costs = own + self.clashes(index, boxes, leaders).sum(axis=1)
             if costs[best := costs.argmin()] < to_beat:
-                to_beat = float(costs[best])
+                to_beat, self.costs[index] = float(costs[best]), own[best]
                 self.boxes[index], self.leaders[index] = boxes[best], leaders[best]
                 self.ends[index] = nearest_on(boxes[best], self.request.anchors[index])
         return to_beat
 
+    def settle(self, index: int) -> float:
+        """Move the label to its cheapest place. Returns what that adds to the total."""
+        cost = self._choose(index, self.found[index], np.inf)
+        if cost >= OVERLAP:
+            cost = self._choose(index, self.candidates(index, self._anywhere(index)), cost)
+        return cost
+
+    def lift(self, index: int) -> float:
+        """Take the label off the page. Returns what that takes from the total."""
+        cost = self.costs[index] + self._clashes_now(index).sum()
+        self.boxes[index], self.leaders[index] = NOWHERE, False
+        return float(cost)
+
+    def _clashes_now(self, index: int) -> np.ndarray:
+        return self.clashes(index, self.boxes[[index]], self.leaders[[index]])[0]
+
+    def evict_for(self, index: int) -> None:
+        """Those in its way choose after it. That is undone unless it is better for all."""
+        best = self.found[index]
+        in_the_way = self._clashes_now(index) + self.clashes(index, best.boxes[:1], best.leaders[:1])[0]
+        movers = [index, *np.flatnonzero(np.isnan(self.request.pins[:, 0]) & (in_the_way > 0))[:3]]
+        before = [part.copy() for part in (self.boxes, self.leaders, self.ends, self.costs)]
+        if sum(map(self.lift, movers)) <= sum(map(self.settle, movers)):
+            self.boxes, self.leaders, self.ends, self.costs = before
+
     def place(self) -> Placement:
-        pinned_first = np.argsort(np.isnan(self.request.pins[:, 0]), kind="stable").tolist()
-        found = {index: self.candidates(index, self._round(index)) for index in pinned_first}
-        restless = pinned_first
-        for _ in range(SWEEPS):
+        for index in np.argsort(np.isnan(self.request.pins[:, 0]), kind="stable"):  # pinned first
+            self.settle(index)
+        evictions = 0
+        for _ in range(ROUNDS):
+            losses = np.array(
+                [self.costs[i] + self._clashes_now(i).sum() - own.costs[0] for i, own in enumerate(self.found)]
+            )
             before = self.boxes.copy()
-            for index in restless:
-                if (cost := self.settle(index, found[index])) >= ON_NAMED_MARK:
-                    self.settle(index, self.candidates(index, self._anywhere(index)), cost)
-            if (before == self.boxes).all():
+            for index in np.argsort(-losses, kind="stable"):
+                if losses[index] > WORTH_EVICTING and (evictions := evictions + 1) <= MOST_EVICTIONS:
+                    self.evict_for(index)
+            if evictions >= MOST_EVICTIONS or (before == self.boxes).all():
                 break
-            restless = [
-                index
-                for index in pinned_first
-                if self.clashes(index, self.boxes[[index]], self.leaders[[index]])[0]
-            ]
         covered = np.triu(_overlap(self.boxes[:, None], self.boxes), 1)
         return Placement(self.boxes, self.leaders, bool(covered.any()))
 

@@ -1,6 +1,7 @@
 """One chart in a pyqtgraph scene: a view box for pan and zoom, its axes, and the marks."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
@@ -15,11 +16,29 @@ from .painting import NOTE_HEIGHT, paint_chart
 from .rulers import LOWEST_ROW, RULER, Ruler
 from .theme import LIGHT, Theme, colour
 
+USUAL_MARGIN = 45  # that an axis takes
 LONGEST_NAME = 0.38  # of the chart's width
 
 
 def _may_be_cut(mark: object) -> bool:
     return isinstance(mark, Labels) and len(mark.x) > mark.excerpt.all_up_to
+
+
+def _with_roomier_legend(chart: Chart, size: QSizeF) -> Chart:
+    legend, x, y = chart.legend, chart.x, chart.y
+    if not (legend and legend.movable and x and y) or legend.scale:
+        return chart
+    above = replace(legend, above=True)
+    lines, columns = (lay_out_legend(each, size).size for each in (above, legend))
+    across, up = (abs(axis.span[1] - axis.span[0]) for axis in (x, y))
+    width, height = size.width() - USUAL_MARGIN, size.height() - USUAL_MARGIN
+    scale_above = min(width / across, (height - lines.height()) / up)
+    scale_beside = min((width - columns.width()) / across, height / up)
+    return (
+        replace(chart, legend=above)
+        if scale_above > scale_beside and lines.height() <= 2 * LINE_HEIGHT
+        else chart
+    )
 
 
 class Plot(pg.GraphicsWidget):
@@ -42,6 +61,7 @@ class Plot(pg.GraphicsWidget):
 
     def take(self, chart: Chart, size: QSizeF, theme: Theme) -> QMarginsF:
         """Become this chart. Returns the room that its axes, titles and legend need."""
+        chart = _with_roomier_legend(chart, size)
         legend = chart.legend
         self._legend = lay_out_legend(legend, size) if legend else None
         above = beside = 0.0
