@@ -15,6 +15,7 @@ from ..base.numerals import fixed, readable
 from ..data.dataset import named, picked
 from ..measures import groups, variables
 from ..measures.outliers import LEVEL, outliers
+from ..measures.peaks import strongest_variables
 from ..project.project import Analysis
 from ..readers.source import source_checksum
 from ..version import __version__
@@ -70,7 +71,7 @@ def _loadings(analysis: Analysis) -> list[Table]:
     small = total <= SMALL_TABLE
     count = min(result.count, ALL_COMPONENTS_UP_TO) if small else min(analysis.k, PAGE_COLUMNS)
     loadings = variables.eigenvectors(result, slice(count))
-    shown = np.sort(variables.strongest(loadings, total if small else MOST_ROWS))
+    shown = np.arange(total) if small else np.sort(strongest_variables(result, loadings, MOST_ROWS))
     names = picked(result.variable_names, result.columns[shown])
     tables = [
         Table(

@@ -14,6 +14,7 @@ from ..plotting.marks import (
     Line,
     Mark,
     Points,
+    Raster,
     Rule,
     Tiles,
 )
@@ -49,7 +50,7 @@ def in_grey(chart: Chart) -> Chart:
             return replace(mark, colour=tone(mark.colour))
         if isinstance(mark, Points) and not (gradient and mark.colours is not None):
             return replace(mark, palette=[*map(tone, mark.palette)])
-        if isinstance(mark, Heatmap):
+        if isinstance(mark, Heatmap) or (isinstance(mark, Raster) and mark.signed):
             return replace(mark, pixels=signed_as_grey(mark.pixels))
         if isinstance(mark, Tiles):
             return replace(mark, images=[*map(signed_as_grey, mark.images)])

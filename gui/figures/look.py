@@ -134,7 +134,8 @@ class _Dresser:
             legend=self.legend(chart.legend)
             if chart.legend and self.framing.legend != "none"
             else None,
-            limited=any(
+            limited=chart.limited
+            or any(
                 own and usual and own.span != usual.span
                 for own, usual in ((x, chart.x), (y, chart.y))
             ),

@@ -77,8 +77,8 @@ class Style(NamedTuple):
 
 def colouring(analysis: Analysis) -> Annotation | None:
     dataset, name = analysis.dataset, analysis.view.colour_by
-    if name is None and not dataset.label and dataset.kind == "spectra":  # a response, if any
-        return next((a for a in dataset.annotations if a.levels is None), None)
+    if name is None and not dataset.label and dataset.kind == "spectra" and not dataset.map_shape:
+        return next((a for a in dataset.annotations if a.levels is None), None)  # a response
     if name is None or name == dataset.label:
         return dataset.classes
     if not name or (found := dataset.annotation(name)):
@@ -94,7 +94,7 @@ def style_of(scene: Scene) -> Style:
     if by is None:
         style = Style(["accent"], None, 0, slice(None), Legend())
     elif by.levels is None:
-        style = _by_value(scene, by)
+        style = by_value(scene, by)
     elif shaping and shaping.name == by.name:  # one legend then tells both
         return _by_group(scene, by, np.arange(len(by.levels)))
     else:
@@ -105,7 +105,7 @@ def style_of(scene: Scene) -> Style:
     return _shaped(style, shaping, scene.result.rows) if shaping else style
 
 
-def _by_value(scene: Scene, by: Annotation) -> Style:
+def by_value(scene: Scene, by: Annotation) -> Style:
     values, colours = (
         by.values[scene.result.rows],
         GRADIENT if scene.options(Look).grey else SEQUENTIAL,

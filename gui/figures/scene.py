@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from engine import Result
+from engine.base.density import Window
 from engine.project.project import Analysis
 from engine.project.stored_values import entries_of
 from engine.project.view import View
@@ -31,6 +32,9 @@ class Glance:
     search: str = ""
     sorting: tuple[int, bool] = (-1, False)  # the column, and whether it descends
     only: bytes | None = None  # a mask of the rows to list
+    samples: bytes = b""  # a mask of the selected ones, for a figure that is built round them
+    windows: tuple[Window, ...] = ()  # what each of its charts has in view
+    ranging: bool = False  # a spectral range is being chosen
 
 
 class _Watched:

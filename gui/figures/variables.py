@@ -9,6 +9,7 @@ from engine.base.errors import Progress
 from engine.base.numerals import readable
 from engine.measures import biplots, variables
 from engine.measures.lesson import direction
+from engine.measures.peaks import strongest_variables
 from engine.project.project import Analysis
 
 from ..plotting.marks import (
@@ -26,7 +27,7 @@ from ..plotting.marks import (
 )
 from .kind import FigureKind
 from .options import Options, option
-from .parts import bars, positions_named, sorted_strongest
+from .parts import MOST_BARS, bars, positions_named, sorted_strongest
 from .samples import SampleOptions
 from .scene import Scene
 from .scores import score_figure
@@ -76,7 +77,8 @@ class LoadingOptions(Options):
 def sorted_loadings(scene: Scene, progress: Progress) -> Figure:
     result, index = scene.result, scene.options(LoadingOptions).component
     values = result.loadings([index])[0]
-    shown = sorted_strongest(values)
+    bands = strongest_variables(result, values, MOST_BARS)
+    shown = bands[sorted_strongest(values[bands])]
     chart = bars(result, values, shown, f"Loading on {result.title(index)}")
     description = f"The loadings of {result.title(index)}: the entries of its unit eigenvector."
     return Figure([[chart]], description=description)
@@ -91,7 +93,7 @@ def _with_arrows(scene: Scene, tips: np.ndarray) -> tuple[np.ndarray, str]:
     own = positions_named(result.variable_names, options.chosen) if options.chosen else []
     shown, which = np.flatnonzero(np.isin(result.columns, own))[:MOST_ARROWS], "chosen"
     if not len(shown):
-        shown, which = variables.strongest(tips, most), "strongest"
+        shown, which = strongest_variables(result, tips, most), "strongest"
     note = f"{len(shown)} {which} of {len(tips):,} variables" if len(shown) < len(tips) else ""
     selected = np.setdiff1d(np.flatnonzero(np.isin(result.columns, scene.glance.variables)), shown)
     if len(selected):

@@ -54,6 +54,7 @@ class Canvas(pg.GraphicsView):
         object, str, float, float
     )  # the chart, the text, and how far from its mark
     asked_for_menu = Signal(QPoint)
+    outlined = Signal(object, QPolygonF, str)  # the plot, the outline in it, and the mode
     hovered = Signal(str, int, QPoint)  # the kind is empty over nothing
 
     def __init__(self) -> None:

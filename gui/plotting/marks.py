@@ -147,7 +147,44 @@ class Tiles:
     faded: Sequence[bool] = ()
 
 
-Mark = Points | Line | Segments | Text | Bars | Rule | Arrows | Labels | Flags | Heatmap | Tiles
+@dataclass(frozen=True, eq=False)
+class Raster:
+    """An image at a place in the chart."""
+
+    pixels: np.ndarray  # bytes of red, green, blue and perhaps opacity
+    x: tuple[float, float]  # before its first column and after its last
+    y: tuple[float, float]
+    ids: np.ndarray | None = None  # each pixel's row in the dataset, or -1
+    signed: bool = False  # its colours run from blue to red
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """Samples as curves."""
+
+    x: np.ndarray
+    values: np.ndarray  # one row a curve
+    colours: np.ndarray  # red, green and blue of each
+    ids: np.ndarray
+    picture: Raster | None = None  # stands in for them where they are too many to stroke
+    opacity: float = 1
+
+
+Mark = (
+    Points
+    | Line
+    | Segments
+    | Text
+    | Bars
+    | Rule
+    | Arrows
+    | Labels
+    | Flags
+    | Heatmap
+    | Tiles
+    | Raster
+    | Curves
+)
 
 
 @dataclass(frozen=True)

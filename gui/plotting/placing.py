@@ -165,7 +165,9 @@ class _Placer:
         # Even with a leader, a label that lies along another mark would be read as its name.
         near = (self.shafts_in(boxes, CLEARLY) > 0) | (self.anchors_in(boxes, CLEARLY) > 0)
         passed = _passes_through(anchor, ends, np.delete(self.marks, index, axis=0))
-        costs += leaders * (ACROSS_MARK * (crossed.sum(axis=1) + passed.sum(axis=1)) + NEAR_ANOTHER * near)
+        costs += leaders * (
+            ACROSS_MARK * (crossed.sum(axis=1) + passed.sum(axis=1)) + NEAR_ANOTHER * near
+        )
         if not np.isnan(root[0]):
             out, away = anchor - root, centres - anchor
             cosine = away @ out / (np.hypot(*away.T) * np.hypot(*out) + 1e-9)
@@ -183,7 +185,9 @@ class _Placer:
         costs = OVERLAP * (covered > 0) + covered
         if np.isnan(self.request.pins[index, 0]):
             if led.any():
-                costs[:, led] += LEADER_THROUGH * _passes_through(anchors[led], self.ends[led], boxes[:, None])
+                costs[:, led] += LEADER_THROUGH * _passes_through(
+                    anchors[led], self.ends[led], boxes[:, None]
+                )
             if leaders.any():
                 ends = nearest_on(boxes[leaders], anchor)[:, None]
                 costs[leaders] += LEADER_THROUGH * _passes_through(anchor, ends, self.boxes)
@@ -222,7 +226,9 @@ class _Placer:
     def evict_for(self, index: int) -> None:
         """Those in its way choose after it. That is undone unless it is better for all."""
         best = self.found[index]
-        in_the_way = self._clashes_now(index) + self.clashes(index, best.boxes[:1], best.leaders[:1])[0]
+        in_the_way = (
+            self._clashes_now(index) + self.clashes(index, best.boxes[:1], best.leaders[:1])[0]
+        )
         movers = [index, *np.flatnonzero(np.isnan(self.request.pins[:, 0]) & (in_the_way > 0))[:3]]
         before = [part.copy() for part in (self.boxes, self.leaders, self.ends, self.costs)]
         if sum(map(self.lift, movers)) <= sum(map(self.settle, movers)):
@@ -234,11 +240,17 @@ class _Placer:
         evictions = 0
         for _ in range(ROUNDS):
             losses = np.array(
-                [self.costs[i] + self._clashes_now(i).sum() - own.costs[0] for i, own in enumerate(self.found)]
+                [
+                    self.costs[i] + self._clashes_now(i).sum() - own.costs[0]
+                    for i, own in enumerate(self.found)
+                ]
             )
             before = self.boxes.copy()
             for index in np.argsort(-losses, kind="stable"):
-                if losses[index] > WORTH_EVICTING and (evictions := evictions + 1) <= MOST_EVICTIONS:
+                if (
+                    losses[index] > WORTH_EVICTING
+                    and (evictions := evictions + 1) <= MOST_EVICTIONS
+                ):
                     self.evict_for(index)
             if evictions >= MOST_EVICTIONS or (before == self.boxes).all():
                 break

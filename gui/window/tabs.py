@@ -34,6 +34,10 @@ class Page(QScrollArea):
     def show_only(self, shown: list[Panel]) -> None:
         self._shown = shown
         lines = [line for rows in self.rows if (line := [p for p in rows if p in shown])]
+        if len(lines) > 1 and lines[0][0].kind.leads:
+            first, *between, last = lines[0]
+            lines[:2] = [first, last], between + lines[1]
+            shown = [panel for line in lines for panel in line]
         across = max(self.width() // NARROWEST_PANEL, 2)
         if wraps := any(len(line) > across for line in lines):
             lines = [shown[start : start + across] for start in range(0, len(shown), across)]
