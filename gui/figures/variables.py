@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.base.errors import Progress
 from engine.base.numerals import readable
+from engine.data.dataset import picked
 from engine.measures import biplots, variables
 from engine.measures.lesson import direction
 from engine.measures.peaks import strongest_variables
@@ -33,6 +34,7 @@ from .scene import Scene
 from .scores import score_figure
 
 ALL_ARROWS_UP_TO, USUAL_ARROWS, ARROWS_ALONG_A_CURVE, MOST_ARROWS = 25, 15, 8, 60
+A_LETTER, MOST_ROOM = 0.055, 0.9  # that a name needs beside the circle, in radii
 SCALINGS = {
     "samples": "Distances between samples",
     "variables": "Correlations between variables",
@@ -166,8 +168,12 @@ def correlation_circle(scene: Scene, progress: Progress) -> Figure:
         ]
     # The axes may run on, as the names need the room; a correlation does not.
     ticks = {tick: readable(tick) for tick in (-1, -0.5, 0, 0.5, 1)}
+    names = picked(result.variable_names, result.columns[shown])
+    room = np.minimum([A_LETTER * len(name) for name in names], MOST_ROOM)
+    span = span_of([-1.15, 1.15], tips[shown, 0] * (1 + room), margin=0)
     x_axis, y_axis = (
-        Axis(f"Correlation with {result.title(i)}", (-1.15, 1.15), ticks) for i in axes
+        Axis(f"Correlation with {result.title(index)}", own, ticks)
+        for index, own in zip(axes, (span, (-1.15, 1.15)))
     )
     return Figure(
         [[Chart(marks, x_axis, y_axis, equal=True, note=note)]],

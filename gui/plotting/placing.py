@@ -1,8 +1,8 @@
 """Finding room for labels: clear of each other and of the marks, and unmistakably their own.
 
 Every label has a few rings of candidate places round its mark. Each takes its cheapest in turn,
-and one that is left with a poor place may have others make way. All lengths are in pixels, and a box is
-(left, top, right, bottom).
+and one that is left with a poor place may have others make way. All lengths are in pixels, and a
+box is (left, top, right, bottom).
 """
 
 from typing import NamedTuple
@@ -14,6 +14,7 @@ GAPS = np.array([0, 9, 16, 26, 40, 58, 82, 115])  # from there to the label, for
 DIRECTIONS = np.array([[np.cos(a), np.sin(a)] for a in np.arange(16) * np.pi / 8])
 BESIDE, SHORTEST_LEADER = MARK + 3, MARK + 6  # distances from the mark's centre
 CLEARLY = 6  # by how much its own mark must be the nearest, or a label needs a leader
+FAR = 80  # beyond this a leader is hard to follow
 NOWHERE = -1e4
 CELL, BATCH, ROUNDS, MOST_EVICTIONS = 2, 48, 3, 14
 
@@ -152,7 +153,7 @@ class _Placer:
         nearest = _distance(boxes[beside, None], self._rivals(index)).min(axis=1, initial=np.inf)
         leaders[beside] = nearest < gaps[beside] + CLEARLY
         costs = (
-            A_PIXEL_AWAY * gaps
+            A_PIXEL_AWAY * gaps * (1 + gaps / FAR)
             + LEADER * leaders
             + STUBBY_LEADER * (leaders & (gaps < SHORTEST_LEADER))
             + ON_NAMED_MARK * self.anchors_in(boxes, 0.5)
@@ -172,6 +173,8 @@ class _Placer:
             out, away = anchor - root, centres - anchor
             cosine = away @ out / (np.hypot(*away.T) * np.hypot(*out) + 1e-9)
             costs += INWARDS * (1 - cosine)
+            back = (anchor - ends[:, 0]) @ out > 0.9 * gaps * np.hypot(*out)
+            costs += LEADER_THROUGH * (leaders & back)  # it would be lost along its own shaft
         if not np.isnan(pin[0]):  # the user knows best, short of hiding another label
             costs = A_PIXEL_FROM_PIN * np.hypot(*(centres - pin).T)
         costs += OVERLAP * (_overlap(boxes[:, None], self.blocked) > 0).sum(axis=1)
@@ -230,9 +233,11 @@ class _Placer:
             self._clashes_now(index) + self.clashes(index, best.boxes[:1], best.leaders[:1])[0]
         )
         movers = [index, *np.flatnonzero(np.isnan(self.request.pins[:, 0]) & (in_the_way > 0))[:3]]
-        before = [part.copy() for part in (self.boxes, self.leaders, self.ends, self.costs)]
+        state = (self.boxes, self.leaders, self.ends, self.costs)
+        before = [part.copy() for part in state]
         if sum(map(self.lift, movers)) <= sum(map(self.settle, movers)):
-            self.boxes, self.leaders, self.ends, self.costs = before
+            for part, old in zip(state, before):
+                part[:] = old
 
     def place(self) -> Placement:
         for index in np.argsort(np.isnan(self.request.pins[:, 0]), kind="stable"):  # pinned first
