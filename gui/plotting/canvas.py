@@ -155,6 +155,8 @@ class Canvas(pg.GraphicsView):
                 self._gesture = "rectangle" if self.tool == "rectangle" else "lasso"
         elif event.button() == Qt.MouseButton.RightButton:  # it opens the menu
             self._held, self._gesture = None, ""
+        if self._held and (self._gesture == "pan" or self._held.chart.grip == "spin"):
+            self._held.hold_labels(True)
         if self._gesture == "pan":
             super().mousePressEvent(event)
 
@@ -188,6 +190,8 @@ class Canvas(pg.GraphicsView):
                 self.label_moved.emit(plot.chart, self._label.text, *(centre - anchor).toTuple())
             elif self._gesture in ("rectangle", "lasso"):
                 self._enclose(plot, self._outline().translated(-plot.pos()), mode)
+        if plot:
+            plot.hold_labels(False)
         self._held, self._trail, self._gesture = None, [], ""
         self.viewport().update()
 

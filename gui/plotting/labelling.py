@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
 from .frame import LINE_HEIGHT, Frame, PlacedLabel, text_width, wrapped
@@ -14,7 +14,7 @@ from .theme import SMALL_TEXT
 
 TEXT_SIZES = (SMALL_TEXT, 10, 9, 8, 7)  # crowded labels get smaller, but none is left out
 FULLEST = 0.3  # the share of the plot that labels can fill and still be placed well
-ROOMY, MOST_LABELS = 0.15, 60  # an excerpt grows until it fills this share
+ROOMY, MOST_LABELS = 0.15, 50  # an excerpt grows until it fills this share
 MOST_DOTS = 3000  # enough to show where a cloud is
 WIDEST = 0.62  # of the plot; a longer name is wrapped
 
@@ -24,7 +24,7 @@ class _Wanted(NamedTuple):
     x: float
     y: float
     mark: Labels
-    id: int | None
+    thing: tuple[str, int] | None
 
 
 def _in_view(mark: Labels, frame: Frame) -> tuple[np.ndarray, str]:
@@ -56,7 +56,8 @@ def _wanted(chart: Chart, frame: Frame) -> list[_Wanted]:
         for index in _in_view(mark, frame)[0].tolist():
             own = None if mark.ids is None else int(mark.ids[index])
             text = mark.texts[index if own is None else own]
-            found.append(_Wanted(text, mark.x[index], mark.y[index], mark, own))
+            thing = (mark.of, own) if mark.of and own is not None else None
+            found.append(_Wanted(text, mark.x[index], mark.y[index], mark, thing))
     return found
 
 
@@ -78,19 +79,17 @@ def _placed(*packed: bytes) -> Placement:
     return place(request, dots.reshape(-1, 2), blocked.reshape(-1, 4), area)
 
 
-def paint_labels(painter: QPainter, chart: Chart, frame: Frame) -> None:
-    if not (wanted := _wanted(chart, frame)):
-        return
+def _on_page(frame: Frame, places: list[tuple[float, float]]) -> np.ndarray:
+    x, y = np.array(places, float).T
+    return np.column_stack([frame.across(x), frame.down(y)])
 
-    def on_page(places: list[tuple[float, float]]) -> np.ndarray:
-        x, y = np.array(places, float).T
-        return np.column_stack([frame.across(x), frame.down(y)])
 
+def _lay_out(chart: Chart, frame: Frame, wanted: list[_Wanted]) -> list[PlacedLabel]:
     inner, nowhere = frame.inner.adjusted(2, 0, 0, -1), (np.nan, np.nan)
-    anchors = on_page([(each.x, each.y) for each in wanted])
+    anchors = _on_page(frame, [(each.x, each.y) for each in wanted])
     moves = [chart.moved.get(each.text, nowhere) for each in wanted]
-    pins = on_page([(each.x + dx, each.y + dy) for each, (dx, dy) in zip(wanted, moves)])
-    roots = on_page([(0, 0) if each.mark.of_arrows else nowhere for each in wanted])
+    pins = _on_page(frame, [(each.x + dx, each.y + dy) for each, (dx, dy) in zip(wanted, moves)])
+    roots = _on_page(frame, [(0, 0) if each.mark.of_arrows else nowhere for each in wanted])
     around = (_dots(chart, frame), [box.getCoords() for box in frame.taken], inner.getCoords())
     for size in TEXT_SIZES:
         lines = [wrapped(each.text, max(WIDEST * inner.width(), 140), size) for each in wanted]
@@ -104,20 +103,53 @@ def paint_labels(painter: QPainter, chart: Chart, frame: Frame) -> None:
         placed = _placed(*(np.asarray(part, float).tobytes() for part in parts))
         if not placed.overlapping:
             break
-    ends = nearest_on(placed.boxes, anchors)
-    painter.setPen(frame.pen("muted", 0.75))
-    for index, each in enumerate(wanted):
-        left, top, right, bottom = placed.boxes[index]
-        anchor, box = QPointF(*anchors[index]), QRectF(left, top, right - left, bottom - top)
-        leader = QLineF(anchor, QPointF(*ends[index])) if placed.leaders[index] else None
-        if leader is not None and leader.length() > 0:
-            painter.drawLine(leader.pointAt(min(2.5 / leader.length(), 0.5)), leader.p2())
-        thing = (each.mark.of, each.id) if each.mark.of and each.id is not None else None
-        frame.labels.append(PlacedLabel(each.text, box, anchor, leader, thing))
-    for each, own, label in zip(wanted, lines, frame.labels):
-        painter.fillRect(label.box, frame.colour("paper", 0.7))
-        for row, line in enumerate(own):
-            box = QRectF(
-                label.box.left(), label.box.top() + row * (size + 1), label.box.width(), size + 1
+    labels = []
+    for each, own, anchor, box, led in zip(wanted, lines, anchors, placed.boxes, placed.leaders):
+        leader = QLineF(*anchor, *nearest_on(box, anchor)) if led else None
+        place = QRectF(QPointF(*box[:2]), QPointF(*box[2:]))
+        labels.append(
+            PlacedLabel(
+                each.text, place, QPointF(*anchor), leader, each.thing, own, size, each.mark.colour
             )
-            frame.write(painter, box, line, shade=each.mark.colour, size=size)
+        )
+    return labels
+
+
+def _carried_along(
+    frame: Frame, wanted: list[_Wanted], before: list[PlacedLabel]
+) -> list[PlacedLabel]:
+    anchors = _on_page(frame, [(each.x, each.y) for each in wanted])
+    now = {(each.text, each.thing): QPointF(*anchor) for each, anchor in zip(wanted, anchors)}
+    labels = []
+    for label in before:
+        if (anchor := now.get((label.text, label.thing))) is not None:
+            step = anchor - label.anchor
+            leader = None if label.leader is None else label.leader.translated(step)
+            labels.append(
+                label._replace(box=label.box.translated(step), anchor=anchor, leader=leader)
+            )
+    return labels
+
+
+def paint_labels(painter: QPainter, chart: Chart, frame: Frame) -> None:
+    if not (wanted := _wanted(chart, frame)):
+        return
+    if frame.carried:
+        frame.labels += _carried_along(frame, wanted, frame.carried)
+    else:
+        frame.labels += _lay_out(chart, frame, wanted)
+    painter.setPen(frame.pen("muted", 0.75))
+    for leader in (label.leader for label in frame.labels):
+        if leader is not None and leader.length() > 0:  # it starts at the rim of the mark
+            painter.drawLine(leader.pointAt(min(2.5 / leader.length(), 0.5)), leader.p2())
+    for label in frame.labels:
+        painter.fillRect(label.box, frame.colour("paper", 0.7))
+        line = QRectF(label.box.topLeft(), QSizeF(label.box.width(), label.size + 1))
+        for row, text in enumerate(label.lines):
+            frame.write(
+                painter,
+                line.translated(0, row * line.height()),
+                text,
+                shade=label.colour,
+                size=label.size,
+            )

@@ -9,7 +9,7 @@ from PySide6.QtCore import QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 
 from .excerpts import strongest_rows
-from .frame import LINE_HEIGHT, Frame
+from .frame import LINE_HEIGHT, Frame, PlacedLabel
 from .legend import INDENT, Layout, is_above, lay_out_legend
 from .marks import Axis, Chart, Labels
 from .painting import NOTE_HEIGHT, paint_chart
@@ -54,6 +54,7 @@ class Plot(pg.GraphicsWidget):
             ruler.linkToView(self.box)
         self.moved = False  # by the user, whose view then outlasts redrawing
         self.painted: Frame | None = None
+        self._carried: list[PlacedLabel] | None = None
         self._legend: Layout | None = None
         self._picture: QPixmap | None = None
         self.box.sigRangeChanged.connect(self.repaint)
@@ -148,6 +149,13 @@ class Plot(pg.GraphicsWidget):
         self._picture = None
         self.update()
 
+    def hold_labels(self, held: bool) -> None:
+        """Placing them anew for each step of a drag would make it slow, and them jump."""
+        labels = self.painted.labels if held and self.painted else None
+        if self._carried and not held:
+            self.repaint()
+        self._carried = labels or None
+
     def _note_move(self, *_: object) -> None:
         self.moved = True
 
@@ -158,7 +166,7 @@ class Plot(pg.GraphicsWidget):
             picture = QPixmap((self.size() * density).toSize())
             picture.setDevicePixelRatio(density)
             picture.fill(colour(self.theme, "paper"))
-            self.painted = self.frame(density)
+            self.painted = replace(self.frame(density), carried=self._carried)
             if not picture.isNull():
                 with QPainter(picture) as own:
                     paint_chart(own, self.chart, self.painted)
