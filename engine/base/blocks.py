@@ -22,6 +22,7 @@ Outcome = TypeVar("Outcome")
 
 WORKERS = min(os.cpu_count() or 1, 8)
 BLOCK_CELLS = 2**18  # 2 MB of float64 stays in the processor's cache
+STRIP_CELLS = 2**23
 CANCEL_CHECKS = 0.03  # seconds between them
 
 
@@ -79,6 +80,13 @@ def spans(count: int, width: int, least: int = 1) -> list[slice]:
 def row_spans(count: int, width: int) -> list[slice]:
     """For matrix products, which want a few dozen rows at a time if those are not too long."""
     return spans(count, width, min(2**22 // width + 1, 64))
+
+
+def column_spans(x: Matrix, least: int) -> list[slice]:
+    """Strips of columns. They are wide where each costs a read, or a search, for every row."""
+    n, p = x.shape
+    at_hand = type(x.values if isinstance(x, Subset) else x) is np.ndarray
+    return spans(p, n, least if at_hand else max(least, STRIP_CELLS // n))
 
 
 def sparse_spans(x: Sparse) -> list[slice]:

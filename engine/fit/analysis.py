@@ -43,6 +43,15 @@ def analyse(
     used, preset, notes = settled(dataset, asked)
     try:
         result = _fit_usable(dataset, used, progress, early)
+    except MemoryError:
+        if not dataset.image_shape:
+            raise
+        smaller = tuple(max(side // 4, 1) for side in dataset.image_shape[:2])
+        raise DataError(
+            "There is not enough memory for images this large. Have them resized on import, as "
+            f"with --resize {smaller[0]}x{smaller[1]}.",
+            Remedy("Resize them", {"resize": smaller}),
+        ) from None
     except Unsuited as error:
         steps = tuple(error.instead if step == error.step else step for step in used.steps)
         changes = {"prepare": "none", "steps": steps}

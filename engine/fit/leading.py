@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base import memory
-from ..base.blocks import WORKERS, Matrix, each_block, spans, sparse_spans, stacked
+from ..base.blocks import WORKERS, Matrix, column_spans, each_block, spans, sparse_spans, stacked
 from ..base.errors import Progress
 from ..base.sparse import Sparse
 from .krylov import TOLERANCE, Estimate, estimates
@@ -43,7 +43,7 @@ class Lines:
         self.weights = moments.weights / self.unit  # so that float32 cannot overflow
         self.central = near_origin(*moments)
         self.sparse = x if isinstance(x, Sparse) and self.central else None
-        self.parts = spans(self.length, self.side, 256)
+        self.parts = spans(*x.shape, 256) if self.tall else column_spans(x, 256)
         self.use(np.float32)
 
     def use(self, dtype: type) -> None:

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..base import memory
-from ..base.blocks import WORKERS, Matrix, each_block, spans, unless_cancelled
+from ..base.blocks import WORKERS, Matrix, column_spans, each_block, spans, unless_cancelled
 from ..base.errors import DataError, Progress
 from ..base.sparse import Sparse
 from ..base.threads import blas
@@ -102,7 +102,7 @@ def by_gram(x: Matrix, scaling: Scaling, most: int | None, progress: Progress) -
         return block @ block.T, Moments(mean + 128, weights, variance * weights**2)
 
     gram, pieces = np.zeros((n, n)), []
-    parts = _byte_spans(p) if exact_bytes else spans(p, n, 1024)
+    parts = _byte_spans(p) if exact_bytes else column_spans(x, 1024)
     for product, piece in each_block(gram_of, parts, progress, DOING):
         gram += product
         pieces.append(piece)
@@ -257,7 +257,7 @@ def _from_samples(
         part *= moments.weights[columns]
         return np.einsum("ij,ij->i", part, part)
 
-    squares = sum(each_block(project, spans(p, n, 256), progress, "Forming the components"))
+    squares = sum(each_block(project, column_spans(x, 256), progress, "Forming the components"))
     components /= np.sqrt(np.asarray(squares))[:, None]
     return components
 
