@@ -121,7 +121,8 @@ def _tables(folder: Path) -> None:
     write_tables(analysis, available_tables(analysis), "xlsx", folder / "results.xlsx", quietly)
     write_tables(analysis, ["completed"], "csv", folder, quietly)
     _expect(
-        (read(folder / "completed.csv").values == analysis.dataset.values).all(), "values changed"
+        (read(folder / "completed.csv").values[:] == analysis.dataset.values[:]).all(),
+        "values changed",
     )
 
 
