@@ -42,14 +42,6 @@ def on_map(result: Result, values: np.ndarray, empty: float = np.nan) -> np.ndar
     return image.reshape(shape)
 
 
-def rows_on_map(dataset: Dataset) -> np.ndarray:
-    """The dataset's row at each pixel, or -1."""
-    rows, shape = np.arange(len(dataset.values)), dataset.map_shape or ()
-    image = np.full(math.prod(shape), -1, np.int32)
-    image[pixels_of(dataset, rows)] = rows
-    return image.reshape(shape)
-
-
 def sides(dataset: Dataset) -> tuple[Side, Side]:
     """Down and across: in the samples' own coordinates, or else from the first pixel."""
     shape = dataset.map_shape or ()

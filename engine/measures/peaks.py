@@ -1,5 +1,7 @@
 """The distinct bands of a loading. Its largest entries are mostly neighbours on one peak."""
 
+import math
+
 import numpy as np
 
 from ..fit.result import Result
@@ -18,7 +20,7 @@ def strongest_variables(result: Result, table: np.ndarray, most: int) -> np.ndar
     curve = table if table.ndim == 1 else np.linalg.norm(table, axis=1)
     # Zeros where a stretch was cut out keep its two sides apart.
     tops = peaks(np.nan_to_num(result.in_place(curve)), most)
-    return np.flatnonzero(result.columns == tops[:, None]) % len(table)
+    return np.nonzero(result.columns == tops[:, None])[1]
 
 
 def peaks(curve: np.ndarray, most: int) -> np.ndarray:
@@ -38,3 +40,9 @@ def _flank(slope: np.ndarray, dip: float) -> int:
     """How many points belong to the peak: down to zero, or to the valley before the next."""
     beyond = (slope <= 0) | (slope - np.minimum.accumulate(slope) > dip)
     return int(slope[: beyond.argmax()].argmin()) + 1 if beyond.any() else len(slope)
+
+
+def place_in_words(axis: np.ndarray, place: float) -> str:
+    """With as many decimals as tell neighbouring points apart."""
+    step = np.ptp(axis) / max(len(axis) - 1, 1) or 1
+    return f"{place:z.{max(math.ceil(-math.log10(step * 1.01)), 0)}f}"

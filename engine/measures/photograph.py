@@ -27,6 +27,13 @@ def rebuilt(result: Result, k: int, progress: Progress) -> Rebuilt:
     return _assembled(result, lambda part: result.reconstruct(k, part), progress)
 
 
+def rows_in_place(result: Result) -> np.ndarray:
+    """The dataset's row for each square, or each line of pixels; -1 where it is excluded."""
+    rows = np.full(len(result.dataset.values), -1, np.int32)
+    rows[result.rows] = result.rows
+    return rows.reshape(result.dataset.map_shape or (-1, 1))
+
+
 def _assembled(result: Result, make: Callable[[slice], np.ndarray], progress: Progress) -> Rebuilt:
     """As red, green and blue bytes. What is excluded is grey."""
     dataset, (low, high) = result.dataset, brightness_range(result)

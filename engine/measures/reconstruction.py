@@ -56,24 +56,6 @@ def ladder(count: int, rungs: int = 6) -> list[int]:
     return [steps[i] for i in np.unique(np.linspace(0, len(steps) - 1, rungs).round().astype(int))]
 
 
-def along(result: Result, index: int, deviations: float) -> np.ndarray:
-    """The mean sample, moved so many standard deviations along one component."""
-    return result.generate({index: deviations * float(np.sqrt(result.eigenvalues[index]))})
-
-
-def in_deviations(result: Result, values: np.ndarray) -> np.ndarray:
-    """Values as distances from the mean in standard deviations, so that any units share an axis."""
-
-    def moments() -> tuple[np.ndarray, np.ndarray]:
-        if not result.has_steps or not result.preparation.invertible:
-            return result.model.mean, np.sqrt(result.model.variances) * result.model.divisors
-        some = result.original(_some(result))
-        return some.mean(axis=0), some.std(axis=0, ddof=min(len(some) - 1, 1))
-
-    mean, deviation = result.remember(("deviations",), moments)
-    return np.divide(values - mean, deviation, out=np.zeros(values.shape), where=deviation > 0)
-
-
 def brightness_range(result: Result) -> tuple[float, float]:
     """The values that are drawn as black and white."""
 

@@ -190,3 +190,15 @@ def _envi_header(layers: Layers, dataset: Dataset) -> str:
         entries["wavelength units"] = ENVI_UNITS.get(dataset.axis_unit, "Unknown")
         entries["wavelength"] = braced([f"{place:.10g}" for place in layers.axis])
     return "ENVI\n" + "".join(f"{key} = {value}\n" for key, value in entries.items())
+
+
+class CubeKind(NamedTuple):
+    title: str
+    applies: Callable[[Analysis], bool]
+    write: Callable[[Analysis, Path, str, Progress], None]  # into a folder, in one of the formats
+
+
+CUBES = {
+    "score_maps": CubeKind("Score maps", has_maps, write_score_maps),
+    "denoised": CubeKind("Denoised cube or images", can_be_denoised, write_denoised),
+}

@@ -9,6 +9,7 @@ from engine.base.errors import Progress
 from engine.base.numerals import readable
 from engine.measures import profiles
 from engine.measures import reconstruction as measures
+from engine.measures.maps import is_map, pixels_of
 
 from ..plotting.marks import Chart, Figure, Tiles, span_of
 from .kind import FigureKind
@@ -29,7 +30,7 @@ def reconstruction(scene: Scene, progress: Progress) -> Figure:
         sample_title(result, position),
         f"RMS error {readable(error)}",
         f"{result.cumulative[k - 1]:.1%} of variance kept",
-        f"{saved:.0%} storage saved" if saved > 0 else "no storage saved",
+        storage_in_words(saved),
     ]
     if units != measures.ORIGINAL_UNITS:
         facts.append(f"in {units}")
@@ -84,11 +85,23 @@ def reconstruction(scene: Scene, progress: Progress) -> Figure:
     return Figure([[chart]], caption, description=description)
 
 
+def storage_in_words(saved: float) -> str:
+    """Something is always stored, so it is never rounded up to 100%."""
+    if saved <= 0:
+        return "no storage saved"
+    return (
+        f"{saved:.0%} storage saved" if saved < 0.99 else f"{min(saved, 0.999):.1%} storage saved"
+    )
+
+
 def sample_title(result: Result, position: int) -> str:
     row, dataset = int(result.rows[position]), result.dataset
     name, classes = dataset.sample_names[row], dataset.annotation(dataset.label)
     group = classes.spelled([row])[0] if classes else ""
     title = f"Sample {name}" if name.isdigit() else name[:60]
+    if name.isdigit() and is_map(dataset):
+        down, across = np.unravel_index(pixels_of(dataset, np.array(row)), dataset.map_shape or ())
+        title = f"Pixel in row {down + 1}, column {across + 1}"
     title = f"{title} ({group[:30]})" if group else title
     return title if result.fitted else f"New: {title}"
 

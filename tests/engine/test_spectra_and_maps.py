@@ -190,7 +190,6 @@ def test_a_map_has_the_stage_coordinates():
     assert maps.sides(dataset) == (("Y (µm)", (49, 55), False), ("X (µm)", (-3.25, -1.25), False))
     assert maps.sides(replace(dataset, annotations=()))[0].edges == (-1, 5)
     assert maps.sides(replace(dataset, map_steps=()))[1] == ("X (pixel)", (0.5, 4.5), True)
-    assert maps.rows_on_map(dataset).tolist() == [[1, 8, 4, 3], [-1, 0, 9, 6], [5, -1, 7, 2]]
 
 
 def written(folder, name, form, shape):
