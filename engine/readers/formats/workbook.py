@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -25,6 +25,7 @@ from ..tables.grid import Block, Sheet, block_from_cells
 from ..tables.sheet_markup import Markup, markup_of
 
 HEAD_CELLS, BLOCK_CELLS = 200_000, 100_000
+FEWEST_NUMBERS = 60  # in a sheet that holds a table
 MOST_OFFERED = 3  # other sheets that get a button
 
 
@@ -65,9 +66,16 @@ class Page:
         return digits * max(self.sheet.height / 100, 1)
 
 
+class Choice(NamedTuple):
+    page: Page
+    names: list[str]  # of all the sheets
+    rivals: list[str]  # the others that hold a table
+    passed_one: bool  # one of them comes first
+
+
 def open_sheet(path: Path, options: ReadOptions) -> Sheet:
     with decoding():
-        page, names, rivals = _chosen_page(path, options.part)
+        page, names, rivals, passed_one = _chosen_page(path, options.part)
     head = [*islice(page.rows(), page.row_count(HEAD_CELLS))]
     typed = Cells.from_rows([[c if isinstance(c, str) else "" for c in row] for row in head])
     decimal = options.decimal or find_decimal(typed, None)
@@ -82,12 +90,12 @@ def open_sheet(path: Path, options: ReadOptions) -> Sheet:
             done += len(some)
             yield block_from_cells(cells(some), decimal, width, verbatim)
 
-    notes = tuple(_notes(page, names, rivals))
+    notes = tuple(_notes(page, names, rivals, passed_one))
     return Sheet(cells(head), decimal, blocks, "Row", notes, {"part": page.name}, tuple(names))
 
 
-def _chosen_page(path: Path, wanted: str | None) -> tuple[Page, list[str], list[str]]:
-    """The first sheet with about as many numbers as any; all the names; and those like it."""
+def _chosen_page(path: Path, wanted: str | None) -> Choice:
+    """The first sheet whose numbers are not far fewer than any other's."""
     with zipfile.ZipFile(path) if zipfile.is_zipfile(path) else nullcontext() as archive:
         if archive:
             if not {"[Content_Types].xml", "content.xml"} & set(archive.namelist()):
@@ -109,13 +117,18 @@ def _chosen_page(path: Path, wanted: str | None) -> tuple[Page, list[str], list[
             for name in shown
         ]
     counts = np.array([page.numbers() for page in pages])
-    first, *others = (page for page, full in zip(pages, counts >= counts.max() / 2) if full)
-    return first, names, [page.name for page in others]
+    chosen = int(np.argmax(counts >= counts.max() / 4))
+    rivals = np.flatnonzero(counts >= max(counts.max() / 20, FEWEST_NUMBERS)).tolist()
+    others = [pages[index].name for index in rivals if index != chosen]
+    return Choice(pages[chosen], names, others, min(rivals, default=chosen) < chosen)
 
 
-def _notes(page: Page, names: list[str], rivals: list[str]) -> Iterator[Note]:
-    if others := [name for name in names if name != page.name]:
-        offers = tuple(Remedy(f"Read {name}", {"part": name}) for name in rivals[:MOST_OFFERED])
+def _notes(page: Page, names: list[str], rivals: list[str], passed_one: bool) -> Iterator[Note]:
+    offers = tuple(Remedy(f"Read {name}", {"part": name}) for name in rivals[:MOST_OFFERED])
+    if passed_one:
+        text = f"Is {page.name} the right sheet? {rivals[0]} comes first, but has fewer numbers."
+        yield Note(text, "question", (Remedy("Yes", {"part": page.name}), *offers))
+    elif others := [name for name in names if name != page.name]:
         yield Note(f"Read the sheet {page.name}; the others are {listed(others)}.", remedies=offers)
     hidden = {"row": page.markup.hidden_rows, "column": page.markup.hidden_columns}
     if which := [counted(count, f"hidden {noun}") for noun, count in hidden.items() if count]:

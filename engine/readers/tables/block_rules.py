@@ -100,7 +100,7 @@ def uncertainties(fields: Fields, variables: list[int]) -> Found:
 
 
 def totals(fields: Fields, variables: list[int]) -> Found:
-    """A column that is called a total, and is the sum of three or more of its neighbours."""
+    """A column that is called a total, and is the sum of four or more of its neighbours."""
     found: Found = {}
     if len(variables) > MOST_ITEMS:
         return found
@@ -112,7 +112,7 @@ def totals(fields: Fields, variables: list[int]) -> Found:
             running = np.zeros(len(total))
             for count, other in enumerate(side, 1):
                 running += np.nan_to_num(fields.profile(other).values)
-                if count > 2 and np.isclose(running, total, rtol=0.002).mean() > 0.9:
+                if count > 3 and np.isclose(running, total, rtol=0.002).mean() > 0.9:
                     found[index] = Verdict("the sum of other columns")
                     break
     return found
@@ -188,10 +188,18 @@ def beside_a_series(fields: Fields, variables: list[int]) -> Found:
         return {}
     others = [index for index in ends if not alike[0] <= index <= alike[-1]]
     unbroken = len(alike) >= 0.9 * (len(ends) - len(others))
-    if not unbroken or len(alike) < max(12, 4 * len(others)):
+    if not unbroken or len(variables) - len(others) < max(12, 3 * len(others)):
         return {}
-    others = [index for index in others if not _stem(fields.headings[index])]
-    return dict.fromkeys(others, Verdict("no part of the numbered series beside it"))
+    numbered = [index for index in others if _stem(fields.headings[index])]
+    found = _beside(others, numbered, Verdict("no part of the numbered series beside it"))
+    if numbered and _is_smooth(fields, alike[len(alike) // 2 :][:2]):
+        found |= dict.fromkeys(numbered, Verdict("no part of the spectra", LIKELY))
+    return found
+
+
+def _is_smooth(fields: Fields, neighbours: list[int]) -> bool:
+    first, second = (np.nan_to_num(fields.profile(index).values) for index in neighbours)
+    return bool((first - second).std() < 0.1 * first.std())
 
 
 def beside_numbered_items(fields: Fields, variables: list[int]) -> Found:

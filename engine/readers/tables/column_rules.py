@@ -118,6 +118,8 @@ def identifiers(column: Column) -> Verdict | None:
     values, hint, found = column.values, column.hint, Verdict("identifiers")
     if hint == "identifier" and column.first:
         return found
+    if column.first and values.rising and values.n >= 10 and column.before_text:
+        return found
     if not values.whole:
         return None
     says_so = any(word.endswith(("id", "code", "no")) for word in column.words)
@@ -194,6 +196,8 @@ def named_codes(column: Column) -> Verdict | None:
         )
     if not values.few and max(-values.low, values.high) > max(values.n, 10):
         return None
+    if not alone and values.levels > MOST_LEVELS and not (values.regular or values.grouped):
+        return None
     counts_beside = column.share(lambda p: p.whole and p.levels > 2) > 0.7
     if values.regular or values.grouped or (alone and column.leading):
         return Codes("group codes")
@@ -219,6 +223,9 @@ def codes_for_text(column: Column) -> Verdict | None:
     values, fields = column.values, column.fields
     if not (values.whole and values.levels > 1 and 4 * values.levels <= values.n):
         return None
+    # A site's altitude goes one to one with its name too.
+    if not column.hint and not values.within(0, 2 * values.levels):
+        return None
     if column.share(lambda p: p.levels == values.levels) > 0.5:
         return None
     for other in map(fields.profile, fields.worded[:MOST_PEERS]):
@@ -236,15 +243,20 @@ def design(column: Column) -> Verdict | None:
         return None
     if column.share(lambda p: p.regular or p.grouped) > 0.6:
         return None
-    if values.regular:
+    numbered = values.whole and values.low in (0, 1) and values.high <= 2 * values.levels
+    # After the measurements, other values are often facts about a site that its samples share.
+    if values.regular and (numbered or column.leading):
         return Codes("the design, as it repeats regularly")
-    if values.grouped and values.whole:
-        numbered = values.low in (0, 1) and values.high <= 2 * values.levels
-        if numbered or (not values.ordered and values.levels > 4):
-            return Codes("group codes, as equal numbers stand together")
-        few = values.levels <= 5 and column.leading
-        return Codes("group codes, as equal numbers stand together", LIKELY if few else POSSIBLE)
-    return None
+    if not (values.grouped and values.whole):
+        return None
+    evidence = "group codes, as equal numbers stand together"
+    if numbered:
+        return Codes(evidence)
+    return (
+        Codes(evidence, LIKELY)
+        if column.leading and (values.levels <= 5 or not values.ordered)
+        else None
+    )
 
 
 def unnamed_codes(column: Column) -> Verdict | None:
@@ -296,11 +308,11 @@ COLUMN_RULES: tuple[Callable[[Column], Verdict | None], ...] = (
     dates,
     calendar_parts,
     identifiers,
+    codes_for_text,
     named_codes,
     row_numbers,
     positions,
     responses,
-    codes_for_text,
     design,
     constants,
     housekeeping,

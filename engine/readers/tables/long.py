@@ -30,6 +30,7 @@ _VARIABLE = re.compile(
     r"variable|param\w*|analyte|indicator|characteristic|measure|metric|compound|metabolite|gene"
     r"|element|feature|determinand|attribute|trait|pollutant|protein|peptide|molecule|target|assay|series|key"
 )
+_ASIDE = re.compile(r"units?|comments?|notes?|remarks?|flag|qualifier")
 _MAYBE_VARIABLE = re.compile(r"species|taxon|taxa|otu|item|question|test|spp?")
 
 
@@ -86,7 +87,7 @@ def find_long(fields: Fields, variables: list[int]) -> tuple[Long, Verdict] | No
     factors = [
         index
         for index in np.flatnonzero(~fields.empty).tolist()
-        if index != value and fields.profile(index).levels > 1 and fields.hint(index) != "remark"
+        if index != value and fields.profile(index).levels > 1 and not _says(_ASIDE, fields, index)
     ]
     if len(measured) > 1 and not any(_names_variables(fields, index) for index in factors):
         return None
@@ -130,6 +131,7 @@ def _like_variables(fields: Fields, index: int, value: int) -> float:
     explained = means[groups].var() / ranks.var() - own.levels / len(ranks)
     of_samples = fields.hint(index) in ("identifier", "design", "repeat", "date", "class")
     heading = _names_variables(fields, index) or (-2.5 if of_samples else 0)
+    heading -= 1.5 * (own.levels < 3)
     return heading + 2 * explained + 0.5 * (not fields.numeric[index]) + 0.1 / own.levels
 
 

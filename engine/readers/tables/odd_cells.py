@@ -34,7 +34,8 @@ def read_quantities(grid: Grid, rows: np.ndarray, names: list[str], decimal: str
         digits, units = (cells["text"].str.extract(QUANTITY, part) for part in (1, 2))
         numbers, kinds = parse_numbers(digits, decimal), set(units)
         varied = digits.n_unique() > min(len(cells) / 2, MOST_GROUPS)
-        if not varied or np.isnan(numbers).any():
+        stray = len(cells) == 1 and len(rows) > 10  # such as a label among the numbers
+        if stray or not varied or np.isnan(numbers).any():
             continue
         # Alone, K is kelvin and M is molar.
         if kinds <= MAGNITUDES.keys() and (len(kinds) > 1 or 2 * len(cells) < len(rows)):

@@ -24,7 +24,7 @@ THRESHOLDS = {SURE: 4, LIKELY: 3, POSSIBLE: 2}
 DECISIVE = 20
 MOST_NAMES, MOST_ROWS, MOST_COLUMNS = 200, 400, 100
 
-_CHEMICAL = re.compile(r".*(acid|ate|ine|ol|ose|one|ide|ene|anal)\b.*", re.I)
+_CHEMICAL = re.compile(r".*(acid|ate|ine?|ol|ose|one|ide|ene|anal|yl\w*)\b.*", re.I)
 _ELEMENT = re.compile(
     r"(SiO2|TiO2|Al2O3|Fe2O3|FeO|MnO|MgO|CaO|Na2O|K2O|P2O5|LOI|Li|Be|Na|Mg|Al|Si|Cl|Ca|Sc|Ti|Cr|Mn"
     r"|Fe|Co|Ni|Cu|Zn|Ga|As|Se|Rb|Sr|Zr|Nb|Mo|Cd|Sn|Sb|Cs|Ba|La|Ce|Pr|Nd|Sm|Eu|Gd|Tb|Dy|Ho|Er|Tm"
@@ -143,7 +143,9 @@ def names_of_features(sides: Sides) -> Sign | None:
         numbered = np.mean([any(map(str.isdigit, name)) for name in names])
         if 0.3 < numbered < 0.95 and len({name[:3] for name in names}) > MOST_NAMES / 4:
             return Sign(2.5, "the rows are named like genes")
-    return Sign(1, "the rows are named like compounds") if _share(_CHEMICAL, names) > 0.5 else None
+    return (
+        Sign(1.5, "the rows are named like compounds") if _share(_CHEMICAL, names) > 0.5 else None
+    )
 
 
 def names_of_samples(sides: Sides) -> Sign | None:
@@ -173,6 +175,17 @@ def headings_of_samples(sides: Sides) -> Sign | None:
     treated = np.mean([bool(_TREATED.search(text)) for text in headings]) >= 0.25
     if replicates or treated:
         return Sign(2.5 if replicates and treated else 1.5, "the headings look like replicates")
+    return None
+
+
+def numbered_against_named(sides: Sides) -> Sign | None:
+    """Samples get numbers, and variables get names."""
+    stems = {re.sub(r"[\W_]*\d+$", "#", heading.lower()) for heading in sides.headings}
+    if len(stems) > 1 or len(sides.headings) < 5 or not (stem := stems.pop()).endswith("#"):
+        return None
+    named = len({re.sub(r"\d+", "", name) for name in sides.names}) > 0.8 * len(sides.names)
+    if named and stem[:-1] not in _SERIES and len(stem) <= 5:
+        return Sign(1, "the columns are numbered, while the rows have names")
     return None
 
 
@@ -218,6 +231,7 @@ SIGNS: tuple[Callable[[Sides], Sign | None], ...] = (
     names_of_samples,
     headings_of_variables,
     headings_of_samples,
+    numbered_against_named,
     descriptions_of_features,
     levels_of_values,
     shape,

@@ -78,9 +78,16 @@ class Profile:
 
     @cached_property
     def regular(self) -> bool:
-        """It repeats as a design does: in runs that are long or of one length, or in a cycle."""
+        """It repeats as a design does: equally often, in long or equal runs, or in a cycle."""
         if not self._repeats_telling:
             return False
+        spread = math.log(2 * math.pi * self.n / self.levels) / 2  # of one count, by chance
+        if (
+            np.ptp(self.counts) == 0
+            and self.counts[0] > 3
+            and (self.levels - 1) * spread > SURPRISE
+        ):
+            return True
         values, lengths = self._runs
         usual, kinds = np.bincount(lengths).argmax(), values.max() + 1
         if lengths.mean() >= LONG_RUN and self.counts.max() <= 0.6 * self.n:

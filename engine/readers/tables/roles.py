@@ -90,11 +90,14 @@ def _unscored_items(fields: Fields, roles: Roles, chosen: dict[int, str]) -> lis
 def find_row_roles(fields: Fields, chosen: dict[int, str]) -> Roles:
     """For fields that are genes or the like, whose order means nothing. Codes stand on top."""
     roles, verdicts = _by_content(fields, chosen), {}
+    described = max((index for index in fields.worded if index < len(roles.of) / 4), default=0)
     for index in range(min(len(roles.of), MOST_INSPECTED)):
         if roles.of[index] == "variable" and index not in chosen and fields.headings[index]:
             verdict = column_rules.named_codes(Column(fields, index, leading=True))
             if verdict and verdict.acts:
                 verdicts[index] = verdict
+            elif index < described:
+                verdicts[index] = Verdict("one of the rows that describe the samples")
     _settle(fields, roles, verdicts, chosen, named=False)
     return roles
 
@@ -207,6 +210,8 @@ def _class_rank(fields: Fields, index: int) -> Rank:
     hint = "class" if hint == "feature" else hint  # a taxon that repeats
     repeats = values.levels < values.n and (hint == "class" or values.levels <= values.n / 2 + 1)
     if values.levels < 2 or not repeats or hint in ("remark", "repeat") or _is_dated(fields, index):
+        return None
+    if words_of(fields.headings[index]) in (["unit"], ["units"]):
         return None
     return (
         values.n < len(values.values) / 2,

@@ -40,10 +40,11 @@ def dataset_of(sheet: Sheet, table: Table, options: ReadOptions, progress: Progr
         dataset = _from_columns(sheet, table, options, progress)
     else:
         dataset = _from_rows(sheet, table, options, progress)
+    values = np.asanyarray(dataset.values)
     if ruling(options, "square-matrix") is not False:
-        refuse_square(dataset.values)
+        refuse_square(values)
     zeros_by = table.known.tool if table.known and table.known.zero_is_missing else ""
-    values, notes = without_codes(dataset.values, dataset.variable_names, options, zeros_by)
+    values, notes = without_codes(values, dataset.variable_names, options, zeros_by)
     dataset = replace(
         dataset,
         values=values,

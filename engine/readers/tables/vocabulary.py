@@ -20,7 +20,7 @@ _WORDS = {
         trial region country state location""",
     "repeat": "replicate replication rep repetition fold split",
     "date": "date datum fecha timestamp datetime",
-    "remark": "comment comments note notes remark remarks description unit units",
+    "remark": "comment comments note notes remark remarks description",
     "feature": """gene genes geneid ensgene symbol protein proteins transcript probeset feature
         features otu asv metabolite metabolites lipid lipids peptide analyte variable parameter
         taxon taxa""",
@@ -115,7 +115,7 @@ def meaning(heading: str) -> str | None:
         return found[0]
     if len(found) > 1 and found[-1] in ("identifier", "counter"):
         # 'Group no' is a class and 'vial no' an identifier, but 'cell number' is a measurement.
-        qualified = found[-2] if found[-2] not in ("counter", "remark") else None
+        qualified = found[-2] if found[-2] != "counter" else None
         return qualified or (
             "identifier" if words[-1] in ("id", "name", "no", "nr", "code") else None
         )
