@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from ..base.errors import DataError
 from ..base.notes import Note
 from ..base.phrases import listed, loosely, natural_order
+from ..base.sparse import Sparse
 from .options import ReadOptions
 
 MOST_SORTED_LEVELS = 5000
@@ -96,7 +97,7 @@ class Censored:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    values: np.ndarray  # in the stored type, perhaps a memory map; NaN is a missing cell
+    values: np.ndarray | Sparse  # in the stored type, perhaps on disk; NaN is a missing cell
     sample_names: Sequence[str]
     variable_names: Sequence[str]
     annotations: tuple[Annotation, ...] = ()
@@ -126,9 +127,11 @@ class Dataset:
     options: ReadOptions = field(default_factory=ReadOptions)
 
     @classmethod
-    def from_array(cls, array: ArrayLike, labels: ArrayLike | None = None) -> Self:
+    def from_array(cls, array: ArrayLike | Sparse, labels: ArrayLike | None = None) -> Self:
         """Samples × variables, or a stack of grey or colour images. The array is not copied."""
-        values = np.asanyarray(array)
+        if hasattr(array, "tocsr"):  # one of SciPy's sparse matrices
+            array = Sparse.of(array)
+        values: Any = array if isinstance(array, Sparse) else np.asanyarray(array)
         if values.dtype.kind not in "biuf":
             raise DataError("The array does not hold real numbers.")
         if values.ndim == 4 and values.shape[3] == 1:
@@ -139,7 +142,8 @@ class Dataset:
                 "a stack of images (samples × height × width, with 1 or 3 colours last)."
             )
         shape = values.shape[1:] if values.ndim > 2 else None
-        values = values.reshape(len(values), math.prod(values.shape[1:]))
+        if not isinstance(values, Sparse):
+            values = values.reshape(len(values), math.prod(values.shape[1:]))
         annotations = () if labels is None else (classes_from(np.asarray(labels)),)
         if annotations and len(annotations[0].values) != len(values):
             raise DataError(f"There are {len(values):,} samples but another number of labels.")

@@ -10,7 +10,8 @@ from ..base.colouring import LUMA
 from ..base.errors import DataError, Progress
 from ..base.notes import Note
 from ..base.phrases import listed
-from ..data.dataset import Dataset, Numbered, find_name
+from ..base.sparse import Sparse
+from ..data.dataset import Dataset, Numbered, find_name, picked
 from ..data.options import ReadOptions
 
 
@@ -86,3 +87,21 @@ def fitted(image: np.ndarray, options: ReadOptions) -> np.ndarray:
     if result is image:
         return image
     return (result if image.dtype.kind == "f" else result.round()).astype(image.dtype)
+
+
+def with_variables(dataset: Dataset, kept: np.ndarray, progress: Progress) -> Dataset:
+    """With only these, for what a file itself marks as no part of the data."""
+    old, names, shape = dataset.values, dataset.variable_names, (len(dataset.values), len(kept))
+    if isinstance(old, Sparse):
+        values: np.ndarray | Sparse = Sparse.of(old.matrix[:, kept])
+    else:
+        parts = spans(*old.shape)
+        values = stacked(
+            lambda rows: old[rows][:, kept], shape, parts, progress, "Reading", old.dtype
+        )
+    return replace(
+        dataset,
+        values=values,
+        variable_names=Numbered(len(kept)) if isinstance(names, Numbered) else picked(names, kept),
+        axis=None if dataset.axis is None else dataset.axis[kept],
+    )

@@ -16,7 +16,7 @@ from ..data.dataset import Dataset, classes_from, find_name
 from ..data.options import ReadOptions
 from .flat_images import as_images
 from .spectra import AxisKind, axis_kind, monotonic, with_axis, with_axis_described
-from .stored import LABEL_NAME, Arrays, Stored
+from .stored import LABEL_NAME, Arrays, Stored, compact
 
 VARIABLES_NAME = re.compile(r"(feature|var|col)\w*names|columns|genes", re.I)
 AXIS_NAME = re.compile(r"wave|wl|nm|lambda|band|axis|freq|shift|ppm|energy", re.I)
@@ -127,7 +127,8 @@ def _oriented(
         values = np.moveaxis(values, *{"last": (2, 0), "bands": (0, 2)}.get(stacking, (0, 0)))
         if stacking in ("cube", "bands"):
             return _cube(held(values, progress), "last" if stacking == "cube" else "first")
-    return replace(Dataset.from_array(held(values, progress)), notes=notes)
+    ready = compact(values, progress) if hasattr(values, "tocsr") else held(values, progress)
+    return replace(Dataset.from_array(ready), notes=notes)
 
 
 def _cube(values: np.ndarray, as_images: str) -> Dataset:

@@ -5,6 +5,7 @@ are found only through `items_in`, and their values only through `values_of`.
 """
 
 import math
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,11 +15,10 @@ import h5py
 import numpy as np
 
 from ..base import memory
-from ..base.blocks import spans, stacked
-from ..base.errors import DataError, Progress, quietly
+from ..base.blocks import each_block, spans, stacked
+from ..base.errors import DataError, Progress, quietly, stage
 from .failures import decoding
 from .on_disk import mapped
-from .stored import dense
 
 Items = dict[str, Any]  # groups and data sets by their paths; "" is the file itself
 TIGHTEST_PACKING = 1032  # to 1, as deflate achieves
@@ -83,35 +83,80 @@ def why_unreadable(item: h5py.Dataset) -> str:
     return ""
 
 
-def values_of(item: h5py.Dataset, progress: Progress = quietly) -> np.ndarray:
+def _require_readable(item: h5py.Dataset) -> None:
     if reason := why_unreadable(item):
         raise DataError(reason)
-    fits = memory.comfortable(item.nbytes)
-    if not fits and item.id.get_storage_size() * TIGHTEST_PACKING < item.nbytes:
+    too_large = not memory.comfortable(item.nbytes)
+    if too_large and item.id.get_storage_size() * TIGHTEST_PACKING < item.nbytes:
         raise DataError(f"{item.name} claims to be {item.shape}, far more than the file holds.")
+
+
+def values_of(item: h5py.Dataset, progress: Progress = quietly) -> np.ndarray:
+    _require_readable(item)
     with decoding():
         if item.dtype.kind not in "biuf" or not item.shape:
             memory.require(2 * item.nbytes, item.name, "Save a smaller part.")
             return np.asarray(item[()])
-        if not fits and (offset := item.id.get_offset()):
+        if not memory.comfortable(item.nbytes) and (offset := item.id.get_offset()):
             return mapped(Path(item.file.filename), item.dtype, offset, item.shape)
         blocks = spans(len(item), item.size // max(len(item), 1), (item.chunks or (1,))[0])
         return stacked(item.__getitem__, item.shape, blocks, progress, "Reading", item.dtype)
 
 
-def sparse_values(
+def sparse_matrix(
     items: Items, group: str, shape: Any, by_columns: bool, progress: Progress
-) -> np.ndarray:
-    """The matrix that a group holds as data, indices and indptr, with its zeros filled in."""
+) -> Any:
+    """SciPy's form of the matrix that a group holds as data, indices and indptr."""
     from scipy.sparse import csc_array, csr_array
 
     with decoding():
-        parts = [items[f"{group}/{name}"] for name in ("data", "indices", "indptr")]
-        size = sum(math.prod(shape_of(part)) * part.dtype.itemsize for part in parts)
-        memory.require(3 * size, "Its sparse matrix", "Filter the cells or genes first.")
-        arrays = tuple(np.array(values_of(part)) for part in parts)
-        matrix = (csc_array if by_columns else csr_array)(arrays, tuple(map(int, shape)))
-    return dense(matrix, progress)
+        data, indices, starts = (items[f"{group}/{name}"] for name in ("data", "indices", "indptr"))
+        (count,) = shape_of(data)
+        index = np.dtype(np.int32 if max(count, *shape) < 2**31 else np.int64)
+        size = count * (data.dtype.itemsize + index.itemsize)
+        copies = 2.2 if by_columns else 1.3
+        memory.require(copies * size, "Its sparse matrix", "Filter the cells or genes first.")
+        arrays = (
+            _vector(data, data.dtype.newbyteorder("="), stage(progress, "Reading", 0, 2)),
+            _vector(indices, index, stage(progress, "Reading", 1, 2)),
+            values_of(starts).astype(index),
+        )
+        return (csc_array if by_columns else csr_array)(arrays, tuple(map(int, shape)))
+
+
+def _vector(item: h5py.Dataset, dtype: np.dtype[Any], progress: Progress) -> np.ndarray:
+    """In memory. HDF5 unpacks on one thread, so gzipped chunks are fetched as they are stored."""
+    from isal import isal_zlib
+
+    _require_readable(item)
+    count, stored, shuffled = len(item), item.dtype, item.shuffle
+    length, whole = (item.chunks or (1,))[0], np.empty(len(item), dtype)
+    gzipped = item.compression == "gzip" and not item.fletcher32 and item.scaleoffset is None
+    direct = gzipped and item.id.get_num_chunks() == math.ceil(count / length)
+
+    def chunk(start: int) -> np.ndarray:
+        skipped_filters, packed = item.id.read_direct_chunk((start,))
+        if skipped_filters:
+            return item[start : start + length]
+        planes = np.frombuffer(isal_zlib.decompressobj().decompress(packed, length * 8), np.uint8)
+        if not shuffled:
+            return planes.view(stored)
+        values = np.empty((length, stored.itemsize), np.uint8)
+        for byte, plane in enumerate(planes.reshape(stored.itemsize, length)):
+            values[:, byte] = plane
+        return values.view(stored)[:, 0]
+
+    def fill(part: slice) -> None:
+        if not direct:
+            whole[part] = item[part]
+            return
+        for start in range(part.start, part.stop, length):
+            whole[start : start + length] = chunk(start)[: count - start]
+
+    step = length * (2**20 // length + 1)
+    parts = [slice(start, min(start + step, count)) for start in range(0, count, step)]
+    deque(each_block(fill, parts, progress, "Reading"), maxlen=0)
+    return whole
 
 
 def texts_of(values: np.ndarray) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,12 @@ LEAST_FILLED = 0.4  # of a grid's places, for the samples to be a map of it
 JITTER = 0.2  # of a step, by which a stage may miss its place
 
 
+class Coordinate(NamedTuple):
+    name: str
+    positions: np.ndarray
+    unit: str
+
+
 def with_positions(dataset: Dataset, **positions: np.ndarray) -> Dataset:
     """With those of the named numbers as annotations that differ between the samples."""
     varying = [Annotation(name, values) for name, values in positions.items() if np.ptp(values)]
@@ -25,11 +32,10 @@ def with_positions(dataset: Dataset, **positions: np.ndarray) -> Dataset:
 
 def with_map_found(dataset: Dataset) -> Dataset:
     """As a map, if annotations called X and Y put each sample in its own place on a grid."""
-    found = [_coordinate(dataset, letter) for letter in "yx"]
-    if dataset.map_shape or not found[0] or not found[1]:
+    x, y = _coordinate(dataset, "x"), _coordinate(dataset, "y")
+    if dataset.map_shape or not x or not y:
         return dataset
-    (y, _), (x, unit) = found[0], found[1]
-    down, across = _grid_line(y), _grid_line(x)
+    down, across = _grid_line(y.positions), _grid_line(x.positions)
     if not down or not across:
         return dataset
     (rows, row_step), (columns, column_step) = down, across
@@ -43,16 +49,23 @@ def with_map_found(dataset: Dataset) -> Dataset:
         map_shape=shape,
         map_pixels=None if np.array_equal(pixels, np.arange(size)) else pixels,
         map_steps=(row_step, column_step),
-        map_unit=unit,
+        map_unit=x.unit,
+        label=None if dataset.label in (x.name, y.name) else dataset.label,
         notes=(*dataset.notes, note),
     )
 
 
-def _coordinate(dataset: Dataset, letter: str) -> tuple[np.ndarray, str] | None:
+def _coordinate(dataset: Dataset, letter: str) -> Coordinate | None:
     for annotation in dataset.annotations:
-        named = re.fullmatch(COORDINATE.format(letter) + UNIT, annotation.name, re.I)
-        if named and annotation.levels is None and np.isfinite(annotation.values).all():
-            return annotation.values, named["unit"] or ""
+        if named := re.fullmatch(COORDINATE.format(letter) + UNIT, annotation.name, re.I):
+            positions = annotation.values
+            if annotation.levels is not None:  # its few values were taken for groups
+                try:
+                    positions = np.array([*annotation.levels, "nan"], float)[positions]
+                except ValueError:
+                    continue
+            if np.isfinite(positions).all():
+                return Coordinate(annotation.name, positions, named["unit"] or "")
     return None
 
 

@@ -2,33 +2,36 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from ..base.blocks import spans, spread_out, stacked
-from ..base.errors import DataError, Progress
+from ..base.blocks import spread_out
+from ..base.errors import DataError, Progress, quietly
 from ..base.notes import Note, Remedy
 from ..base.phrases import listed, made_unique
-from ..data.dataset import Dataset, picked
+from ..data.dataset import Dataset
 from ..data.options import ReadOptions
+from .adjustments import with_variables
+from .stored import compact
 from .tables.frames import annotations_from
 
 GENES = "Gene Expression"
 
 
 def named_matrix(
-    values: np.ndarray,
+    values: Any,
     samples: Sequence[str] | None,
     variables: Sequence[str] | None,
     facts: Sequence[pl.Series] = (),
 ) -> Dataset:
-    """`values` are samples × variables."""
-    dataset = Dataset.from_array(values)
+    """`values` are samples × variables, in an array or in one of SciPy's sparse matrices."""
+    dataset = Dataset.from_array(compact(values, quietly))
     for names, count in zip((samples, variables), dataset.values.shape):
         if names is not None and len(names) != count:
             raise DataError(f"It has {len(names):,} names for {count:,} rows or columns.")
-    facts = [column for column in facts if len(column) == len(values)]
+    facts = [column for column in facts if len(column) == len(dataset.values)]
     titles = made_unique(column.name for column in facts)
     frame = pl.DataFrame([column.alias(title) for column, title in zip(facts, titles)])
     annotations, label = annotations_from(frame)
@@ -49,7 +52,7 @@ def series_of(name: str, values: np.ndarray) -> pl.Series:
 
 
 def from_columns(
-    values: np.ndarray,
+    values: Any,
     rows: Sequence[str] | None,
     columns: Sequence[str] | None,
     facts: Sequence[pl.Series],
@@ -82,18 +85,11 @@ def only_genes(
     if len(present) < 2 or GENES not in present or len(kinds) != dataset.values.shape[1]:
         return dataset
     kind = options.part if options.part in present else GENES
-    kept, values = np.flatnonzero(np.array(kinds) == kind), dataset.values
+    kept = np.flatnonzero(np.array(kinds) == kind)
     others = [other for other in present if other != kind]
     note = Note(
         f"Opened the features of the kind {kind}; the file also has {listed(others)}.",
         remedies=tuple(Remedy(f"Open {other}", {"part": other}) for other in others[:3]),
     )
-    shape, parts = (len(values), len(kept)), spans(*values.shape)
-    return replace(
-        dataset,
-        values=stacked(
-            lambda rows: values[rows, kept], shape, parts, progress, "Reading", values.dtype
-        ),
-        variable_names=picked(dataset.variable_names, kept),
-        notes=(*dataset.notes, note),
-    )
+    chosen = with_variables(dataset, kept, progress)
+    return replace(chosen, notes=(*dataset.notes, note))

@@ -130,7 +130,7 @@ def _copied(
             if len(places) < shape[axis]:
                 copy = copy.take(places, axis)
         copies.append(copy.copy("K") if copy.nbytes < buffer.nbytes / 2 else copy)
-    return copies[0] if len(copies) == 1 else np.concatenate(copies, outer)
+    return copies[0] if len(copies) == 1 else np.concatenate(copies, outer, dtype=view.dtype)
 
 
 def _bytes_at(file: io.FileIO, starts: np.ndarray, length: int) -> np.ndarray:

@@ -131,7 +131,7 @@ def joined(parts: Mapping[str, Dataset]) -> Dataset:
     dtype = np.result_type(*{part.values.dtype for part in parts.values()}, np.float32)
     values, start = allocate((len(names), len(axis)), dtype), 0
     for name, part in parts.items():
-        values[start : start + len(part.values)] = resampled(part.values, axes[name], axis)
+        values[start : start + len(part.values)] = resampled(part.values[:], axes[name], axis)
         start += len(part.values)
     return replace(
         parts[first] if len(parts) == 1 else replace(parts[first], annotations=(), label=None),

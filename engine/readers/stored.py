@@ -3,18 +3,21 @@
 import math
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
 from ..base import memory
 from ..base.blocks import spans, stacked
-from ..base.errors import DataError, Progress
+from ..base.errors import DataError, Progress, quietly
+from ..base.sparse import Sparse
 from .failures import decoding
 
 LABEL_NAME = re.compile(
     r"label|class|target|group|gnd|truth|(^|[\W_])(y|gt)($|[\W_]|train|test)", re.I
 )
+LARGEST_DENSE, MOST_FILLED = 4_000_000, 1 / 3  # cells, and the share of them that is not zero
 COMPLEX = "holds complex numbers. Save their magnitude, or their real part."
 MATLAB_OBJECT = (
     "Its data are in a MATLAB table or other object, which only MATLAB can read. Export them "
@@ -33,6 +36,13 @@ class Stored(NamedTuple):
     @classmethod
     def of(cls, array: np.ndarray) -> "Stored":
         return cls(array.shape, array.dtype, lambda: array)
+
+    @classmethod
+    def sparse(cls, matrix: Any) -> "Stored":
+        """A large one stays SciPy's until it is known which way round it lies."""
+        if math.prod(matrix.shape) > LARGEST_DENSE:
+            return cls.of(matrix)
+        return cls(matrix.shape, matrix.dtype, lambda: np.asarray(compact(matrix, quietly)))
 
     @classmethod
     def refused(cls, shape: tuple[int, ...], reason: str) -> "Stored":
@@ -114,20 +124,35 @@ def _regular_shape(item: Any, depth: int = 0) -> tuple[int, ...] | None:
     return None if isinstance(item, dict) else getattr(item, "shape", ())
 
 
-def dense(matrix: Any, progress: Progress) -> np.ndarray:
-    """One of SciPy's sparse matrices with its zeros filled in, in the smallest type that suits."""
+def compact(matrix: Any, progress: Progress) -> np.ndarray | Sparse:
+    """One of SciPy's sparse matrices in the smallest type that suits, and dense unless it is both
+    large and mostly zeros. Anything else stays as it is."""
+    if not hasattr(matrix, "tocsr"):
+        return matrix
     if matrix.dtype.kind == "c":
         raise DataError(f"It {COMPLEX}")
-    size = math.prod(matrix.shape)
-    if not memory.comfortable(size):
-        memory.require_disk(size)
+    memory.require(64 * sum(matrix.shape), "A matrix of that size", "Its header may be wrong.")
     with decoding():
-        if matrix.format != "coo":
+        if matrix.format == "csc":
             matrix.check_format()  # SciPy would follow a stray index out of its arrays
-        rows = matrix.tocsr()
-        rows.sum_duplicates()
-    dtype, filled = rows.dtype, rows.data
-    if filled.size and filled.min() >= 0 and filled.max() < 2**16 and not (filled % 1).any():
-        dtype = np.min_scalar_type(int(filled.max()))
-    parts = spans(*rows.shape)
-    return stacked(lambda some: rows[some].toarray(), rows.shape, parts, progress, "Reading", dtype)
+        rows = Sparse.of(matrix)
+    size, parts = math.prod(rows.shape), spans(len(rows.data), 1)
+    rows = replace(rows, data=_narrowed(rows.data, parts))
+    if size > LARGEST_DENSE and len(rows.data) < MOST_FILLED * size:
+        return rows
+    return stacked(
+        rows.__getitem__, rows.shape, spans(*rows.shape), progress, "Reading", rows.dtype
+    )
+
+
+def _narrowed(data: np.ndarray, parts: list[slice]) -> np.ndarray:
+    """As 16-bit whole numbers, if that loses nothing."""
+    if data.dtype.itemsize == 1:
+        return data.astype(np.int16)
+    small = np.empty(len(data), np.uint16)
+    for part in parts:
+        with np.errstate(invalid="ignore"):
+            small[part] = data[part]
+        if not np.array_equal(small[part], data[part]):
+            return data
+    return small

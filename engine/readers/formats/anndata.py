@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -18,7 +19,7 @@ from ..hdf5_items import (
     children,
     is_array,
     items_in,
-    sparse_values,
+    sparse_matrix,
     texts_of,
     top_names,
     values_of,
@@ -58,13 +59,13 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
     return replace(dataset, notes=(note,) if names else (), part=name)
 
 
-def _matrix(items: Items, name: str, progress: Progress) -> np.ndarray:
+def _matrix(items: Items, name: str, progress: Progress) -> Any:
     item = items[name]
     if is_array(item):
         return values_of(item, progress)
     layout = attribute(item, "encoding-type") or attribute(item, "h5sparse_format", "csr")
     shape = attribute(item, "shape", attribute(item, "h5sparse_shape"))
-    return sparse_values(items, name, shape, layout.startswith("csc"), progress)
+    return sparse_matrix(items, name, shape, layout.startswith("csc"), progress)
 
 
 def _table(items: Items, name: str) -> tuple[list[str] | None, list[pl.Series]]:

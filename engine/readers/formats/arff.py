@@ -74,7 +74,7 @@ def _attribute(name: str, kind: str) -> Attribute:
 
 def _words(line: str) -> list[str]:
     if not re.search(r"""['"%{\s]""", line):
-        return line.rstrip(",").split(",")
+        return [word for word in line.split(",") if word]  # as in Weka, two commas are one
     return [_unquoted(word) for word in WORD.findall(line) if not word.startswith("%")]
 
 

@@ -10,8 +10,9 @@ from ...base.blocks import spans, stacked
 from ...base.errors import DataError, Progress
 from ...base.notes import Note
 from ...base.phrases import counted, made_unique
-from ...data.dataset import Dataset, Numbered, picked
+from ...data.dataset import Dataset
 from ...data.options import ReadOptions
+from ..adjustments import with_variables
 from ..arrays import BANDS, held
 from ..failures import decoding
 from ..listing import beside
@@ -82,7 +83,9 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
         text = f"A cube: {cube.shape[0]} × {cube.shape[1]} pixels are the samples."
         dataset = replace(dataset, map_shape=cube.shape[:2], notes=(Note(text),))
     if good.any() and not good.all():
-        dataset = _good_bands(dataset, np.flatnonzero(good), progress)
+        text = f"Left out {counted(int((good == 0).sum()), 'band')} that the header marks as bad."
+        dataset = with_variables(dataset, np.flatnonzero(good), progress)
+        dataset = replace(dataset, notes=(*dataset.notes, Note(text, method=text)))
         gains, offsets = (each[good != 0] if len(each) else each for each in (gains, offsets))
     if mark is not None:
         dataset = without_empty_pixels(dataset, mark, progress)
@@ -112,21 +115,6 @@ def _cube(path: Path, header: Header, progress: Progress) -> np.ndarray:
             stream.seek(int(header.get("header offset") or 0))
         values = array_from(stream, shape, dtype, most_bytes(path), progress)
     return values.transpose([order.index(key) for key in ORDERS["bip"]])
-
-
-def _good_bands(dataset: Dataset, kept: np.ndarray, progress: Progress) -> Dataset:
-    values, names = dataset.values, dataset.variable_names
-    text = f"Left out {counted(values.shape[1] - len(kept), 'band')} that the header marks as bad."
-    shape, parts = (len(values), len(kept)), spans(*values.shape)
-    return replace(
-        dataset,
-        values=stacked(
-            lambda rows: values[rows, kept], shape, parts, progress, "Reading", values.dtype
-        ),
-        variable_names=Numbered(len(kept)) if isinstance(names, Numbered) else picked(names, kept),
-        axis=None if dataset.axis is None else dataset.axis[kept],
-        notes=(*dataset.notes, Note(text, method=text)),
-    )
 
 
 def _calibrated(

@@ -8,7 +8,7 @@ import polars as pl
 from ...base.errors import Progress
 from ...data.dataset import Dataset
 from ...data.options import ReadOptions
-from ..hdf5_items import Items, children, is_array, items_in, sparse_values, texts_of, values_of
+from ..hdf5_items import Items, children, is_array, items_in, sparse_matrix, texts_of, values_of
 from ..matrices import from_columns, only_genes, series_of, with_counts_marked
 
 GCTX_MATRIX = "0/DATA/0/matrix"
@@ -45,7 +45,7 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
         else:
             tool, group = "10x Genomics", _tenx_group(items) or ""
             shape = values_of(items[f"{group}/shape"])[::-1]
-            values = sparse_values(items, group, shape, False, progress).T
+            values = sparse_matrix(items, group, shape, False, progress).T
             genes = _texts(items, f"{group}/features/name", f"{group}/gene_names")
             samples = _texts(items, f"{group}/barcodes")
             kinds = _texts(items, f"{group}/features/feature_type")

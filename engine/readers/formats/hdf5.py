@@ -14,7 +14,7 @@ from ..arrays import candidates, dataset_from
 from ..failures import decoding
 from ..hdf5_items import Items, attribute, is_array, items_in, shape_of, values_of, why_unreadable
 from ..source import starts_like
-from ..stored import COMPLEX, MATLAB_OBJECT, Arrays, Stored, dense, named_arrays
+from ..stored import COMPLEX, MATLAB_OBJECT, Arrays, Stored, named_arrays
 
 
 def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
@@ -33,7 +33,7 @@ def _arrays(items: Items, matlab: bool, progress: Progress) -> Arrays:
     sparse = {name for name, item in items.items() if matlab and "MATLAB_sparse" in item.attrs}
     for name, item in items.items():
         if name in sparse:
-            arrays[name] = _sparse(items, name, progress)
+            arrays[name] = _sparse(items, name)
         elif is_array(item) and not name.startswith("#") and name.rpartition("/")[0] not in sparse:
             arrays |= _array(name, item, matlab, progress)
     return arrays
@@ -66,11 +66,11 @@ def _load(item: h5py.Dataset, matlab: bool, progress: Progress) -> np.ndarray:
         return np.array([cell.astype("<u2").tobytes().decode("utf-16-le") for cell in cells])
 
 
-def _sparse(items: Items, name: str, progress: Progress) -> Stored:
+def _sparse(items: Items, name: str) -> Stored:
     from scipy.sparse import csc_array
 
     with decoding():
         data, rows, starts = (values_of(items[f"{name}/{part}"]) for part in ("data", "ir", "jc"))
         shape = (int(attribute(items[name], "MATLAB_sparse")), len(starts) - 1)
         matrix = csc_array((data, rows.astype(np.int64), starts.astype(np.int64)), shape)
-    return Stored(shape, matrix.dtype, partial(dense, matrix, progress))
+    return Stored.sparse(matrix)

@@ -1,6 +1,5 @@
 """MATLAB files up to version 7. Version 7.3 is HDF5."""
 
-from functools import partial
 from pathlib import Path
 
 from scipy.io import loadmat, whosmat
@@ -8,12 +7,12 @@ from scipy.io.matlab import MatlabOpaque, matfile_version
 from scipy.sparse import issparse
 
 from ...base import memory
-from ...base.errors import Progress, quietly
+from ...base.errors import Progress
 from ...data.dataset import Dataset
 from ...data.options import ReadOptions
 from ..arrays import candidates, dataset_from
 from ..failures import decoding
-from ..stored import MATLAB_OBJECT, Arrays, Stored, dense, named_arrays
+from ..stored import MATLAB_OBJECT, Arrays, Stored, named_arrays
 
 OBJECT_OVERHEAD = 4000  # bytes that even a small object takes
 
@@ -28,14 +27,14 @@ def recognises(path: Path) -> bool:
 
 
 def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
-    return dataset_from(_arrays(path, progress), options, progress, matlab=True)
+    return dataset_from(_arrays(path), options, progress, matlab=True)
 
 
 def parts(path: Path) -> list[str]:
-    return candidates(_arrays(path, quietly))
+    return candidates(_arrays(path))
 
 
-def _arrays(path: Path, progress: Progress) -> Arrays:
+def _arrays(path: Path) -> Arrays:
     remedy = "Save it with -v7.3, which is read from disk in blocks."
     memory.require(2 * path.stat().st_size, "Reading it", remedy)
     with decoding():
@@ -44,7 +43,7 @@ def _arrays(path: Path, progress: Progress) -> Arrays:
     arrays: dict[str, Stored] = {}
     for name, value in contents.items():
         if issparse(value):
-            arrays[name] = Stored(value.shape, value.dtype, partial(dense, value, progress))
+            arrays[name] = Stored.sparse(value)
         elif name == "__function_workspace__":  # where MATLAB keeps what its objects hold
             cells = max(value.size - OBJECT_OVERHEAD, 32) // 8
             arrays["object"] = Stored.refused((2, cells // 2), MATLAB_OBJECT)

@@ -16,7 +16,6 @@ from ..failures import decoding
 from ..listing import beside
 from ..matrices import from_columns, named_matrix, only_genes, with_counts_marked
 from ..source import first_bytes, most_bytes, opened
-from ..stored import dense
 
 BYTES_AN_ENTRY = 48  # as read, and once more by rows
 
@@ -50,18 +49,13 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
     if not listed:
         counts = is_sparse and matrix.dtype.kind in "iu"
         in_columns = options.samples_in == "columns" or counts
-    values = (
-        (dense(matrix.T, progress).T if in_columns else dense(matrix, progress))
-        if is_sparse
-        else matrix
-    )
     if in_columns:
         reason = "as 10x Genomics and other tools write counts"
-        dataset = from_columns(values, genes, cells, (), options, reason)
+        dataset = from_columns(matrix, genes, cells, (), options, reason)
     else:
         turn = Remedy("Read columns as samples", {"samples_in": "columns"})
         note = Note("Each row is read as a sample.", remedies=() if listed else (turn,))
-        dataset = replace(named_matrix(values, cells, genes), notes=(note,))
+        dataset = replace(named_matrix(matrix, cells, genes), notes=(note,))
     if features and len(features[0]) > 2 and options.samples_in != "rows":
         dataset = only_genes(dataset, [row[:3][-1] for row in features], options, progress)
     return with_counts_marked(dataset) if listed or in_columns else dataset

@@ -16,7 +16,7 @@ from ...data.options import ReadOptions
 from ..arrays import candidates, dataset_from
 from ..failures import decoding
 from ..source import array_from, most_bytes, opened, starts_like
-from ..stored import COMPLEX, Arrays, Stored, dense, named_arrays
+from ..stored import COMPLEX, Arrays, Stored, named_arrays
 from .unpickling import unpickle
 
 
@@ -69,7 +69,7 @@ def _arrays(path: Path, progress: Progress) -> Iterator[Arrays]:
         arrays: dict[str, Stored] = {}
         for member in (name for name in archive.namelist() if name.endswith(".npy")):
             arrays |= _member(archive, member, progress)
-        yield _sparse(arrays, progress) if {"format", "shape", "data"} <= set(arrays) else arrays
+        yield _sparse(arrays) if {"format", "shape", "data"} <= set(arrays) else arrays
 
 
 def _member(archive: zipfile.ZipFile, member: str, progress: Progress) -> Arrays:
@@ -83,7 +83,7 @@ def _member(archive: zipfile.ZipFile, member: str, progress: Progress) -> Arrays
     return {name: Stored(shape, dtype, load)}
 
 
-def _sparse(arrays: Arrays, progress: Progress) -> Arrays:
+def _sparse(arrays: Arrays) -> Arrays:
     """As SciPy's save_npz writes a matrix."""
     from scipy import sparse
 
@@ -97,4 +97,4 @@ def _sparse(arrays: Arrays, progress: Progress) -> Arrays:
             matrix = kind((found["data"], found["indices"], found["indptr"]), shape)
         else:
             raise DataError(f"Its sparse matrix is in the {layout} layout. Save it as CSR.")
-    return {"matrix": Stored(shape, matrix.dtype, partial(dense, matrix, progress))}
+    return {"matrix": Stored.sparse(matrix)}

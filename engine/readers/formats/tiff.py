@@ -23,6 +23,7 @@ from ..stacks import from_pages, stack_of
 
 ALPHA = (tifffile.EXTRASAMPLE.ASSOCALPHA, tifffile.EXTRASAMPLE.UNASSALPHA)
 COLOURED = (tifffile.PHOTOMETRIC.RGB, tifffile.PHOTOMETRIC.YCBCR, tifffile.PHOTOMETRIC.PALETTE)
+TIGHTEST_PACKING = 100_000  # to 1, for an image that is all one value
 AXIS_NAMES = {"T": "time point", "Z": "slice"}
 # For each orientation tag: whether to swap height and width, and then the steps down and across.
 TURNS = {
@@ -59,7 +60,8 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
         dataset = from_pages(stack, options, progress)
     if dataset.map_shape and not dataset.photo_shape:
         return dataset if mark is None else without_empty_pixels(dataset, mark, progress)
-    dataset = replace(dataset, values=_with_gaps(dataset.values, mark))
+    if mark is not None:
+        dataset = replace(dataset, values=_with_gaps(dataset.values[:], mark))
     if dataset.photo_shape and channels == 3:
         remedy = Remedy("Use its pixels, with the colours as variables", {"stacking": "cube"})
         note = replace(dataset.notes[0], remedies=(*dataset.notes[0].remedies, remedy))
@@ -156,6 +158,12 @@ def _stack(path: Path, tiff: tifffile.TiffFile, series: Series, progress: Progre
 
 def _decoded(path: Path, tiff: tifffile.TiffFile, series: Series, progress: Progress) -> np.ndarray:
     page = series.keyframe
+    packing = 1 if series.dataoffset else TIGHTEST_PACKING
+    if series.nbytes > packing * tiff.filehandle.size:
+        raise DataError(
+            f"The file is incomplete: its header promises {' × '.join(map(str, series.shape))} "
+            "values, and it is too small to hold them. Copy or download it again."
+        )
     if series.dataoffset and not memory.comfortable(series.nbytes):
         dtype = series.dtype.newbyteorder(tiff.byteorder)
         return mapped(path, dtype, series.dataoffset, series.shape)
