@@ -13,6 +13,7 @@ from engine.base.errors import Cancelled, Progress
 from engine.base.phrases import listed
 from engine.base.writing import Exists, replacing, staging
 from engine.output.arrays import write_arrays, write_images
+from engine.output.cubes import CUBES
 from engine.output.export import write_tables
 from engine.output.methods import methods_paragraph
 from engine.output.tables import TABLES
@@ -194,6 +195,14 @@ class Exports(QObject):
                 folder / self.suggested_name("eigen-images"),
                 lambda stage, progress: write_images(analysis, stage, rows, progress),
                 EIGEN_IMAGES,
+            )
+
+    def export_cube(self, name: str, form: str) -> None:
+        analysis = self.workspace.current
+        if folder := asking.ask_folder(self.window, "Choose where to put the folder of results"):
+            self._write_folder(
+                folder / self.suggested_name(name.replace("_", " ")),
+                lambda stage, progress: CUBES[name].write(analysis, stage, form, progress),
             )
 
     def export_report(self, form: str) -> None:

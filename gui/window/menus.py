@@ -7,6 +7,8 @@ from functools import partial
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
+from engine.output.cubes import CUBE_FORMATS, CUBES
+
 from ..commands.help import Help
 from ..commands.opening import SAMPLES, Files
 from ..panels.figure_panel import FigurePanel
@@ -168,6 +170,12 @@ class Menus:
         add("&Tables…", exports.export_tables, "Ctrl+T")
         add("&Arrays (.npz)…", exports.export_arrays)
         self.images = add("Eigen-&images and reconstructions…", exports.export_images)
+        self.cubes = {name: self._menu(menu.addMenu, kind.title) for name, kind in CUBES.items()}
+        for name, formats in self.cubes.items():
+            formats.menuAction().setVisible(False)
+            for form, title in CUBE_FORMATS.items():
+                export = partial(exports.export_cube, name, form)
+                self._add(formats, f"As &{title}…", partial(exports.once_whole, export))
         menu.addSeparator()
         add("Report as &HTML…", partial(exports.export_report, "html"))
         add("Report as &PDF…", partial(exports.export_report, "pdf"), "Ctrl+R")
@@ -194,6 +202,8 @@ class Menus:
             action.setEnabled(analysis is not None)
         for index, action in enumerate(self._tabs):
             action.setVisible(self.tabs.isTabVisible(index))
+        for name, formats in self.cubes.items():
+            formats.menuAction().setVisible(bool(analysis and CUBES[name].applies(analysis)))
         self.images.setEnabled(bool(analysis and analysis.dataset.image_shape))
         self.undo.setEnabled(history.canUndo() or self.workspace.editing)
         self.redo.setEnabled(history.canRedo())
