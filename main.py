@@ -188,6 +188,8 @@ def add_output_options(parser: Parser) -> None:
     add(
         "--images", action="store_true", help="write the eigenvector images and ten samples rebuilt"
     )
+    add("--score-maps", choices=("tiff", "envi"), help="write a map of each kept component")
+    add("--denoised", choices=("tiff", "envi"), help="write the cube or the images rebuilt")
     add("--report", action="store_true", help="write report.html and report.pdf")
     add("--test", type=Path, metavar="FILE", help="the test set for --accuracy")
     add("--project-new", type=Path, metavar="FILE", help="put these samples through the model")

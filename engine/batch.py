@@ -14,6 +14,7 @@ from .data.dataset import Dataset, find_name
 from .data.options import ReadOptions
 from .fit.solvers import ITERATION_PAYS
 from .output.arrays import write_arrays, write_images
+from .output.cubes import CUBES
 from .output.export import write_tables
 from .output.summary import summary
 from .output.tables import NOTES, TABLES
@@ -46,6 +47,8 @@ class Request:
     tables: str = "csv"
     npz: bool = False
     images: bool = False
+    score_maps: str | None = None  # a format
+    denoised: str | None = None
     test: Path | None = None
     project_new: Path | None = None
     save: Path | None = None
@@ -237,6 +240,9 @@ def _write(analysis: Analysis, request: Request, draw: Draw | None) -> list[str]
             warnings += write_arrays(analysis, stage / "results.npz", quietly)
         if request.images:
             write_images(analysis, stage, analysis.result.rows[:10], quietly)
+        for name, form in (("score_maps", request.score_maps), ("denoised", request.denoised)):
+            if form:
+                CUBES[name].write(analysis, stage, form, quietly)
         if draw:
             warnings += draw(analysis, stage)
         files = sorted(path.name for path in stage.iterdir())

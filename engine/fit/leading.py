@@ -43,7 +43,7 @@ class Lines:
         self.weights = moments.weights / self.unit  # so that float32 cannot overflow
         self.central = near_origin(*moments)
         self.sparse = x if isinstance(x, Sparse) and self.central else None
-        self.parts = spans(*x.shape, 256) if self.tall else column_spans(x, 256)
+        self.parts = spans(self.length, self.side, 256) if self.tall else column_spans(x, 256)
         self.use(np.float32)
 
     def use(self, dtype: type) -> None:

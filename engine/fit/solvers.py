@@ -246,9 +246,8 @@ def _from_samples(
     x: Matrix, moments: Moments, vectors: np.ndarray, progress: Progress
 ) -> np.ndarray:
     """Turn eigenvectors over the samples into eigenvectors over the variables."""
-    n, p = x.shape
     mix = np.ascontiguousarray((vectors - vectors.mean(axis=0)).T)
-    components = np.empty((len(mix), p))
+    components = np.empty((len(mix), x.shape[1]))
     centre = not near_origin(*moments)  # the mixes sum to zero, so the mean drops out by itself
 
     def project(columns: slice) -> np.ndarray:

@@ -12,6 +12,7 @@ PAGES = (
     "files",
     "tables",
     "preparation",
+    "spectra",
     "methods",
     "statistics",
     "batch",

@@ -11,6 +11,7 @@ from engine.prepare.presets import PRESETS
 from engine.prepare.settings import FILLINGS, SCALES, only_preset
 from engine.prepare.step import Step
 from engine.project.project import Analysis
+from engine.project.step_edits import own_steps, steps_on_show
 
 from ..state.workspace import Workspace
 from ..widgets.controls import (
@@ -119,11 +120,7 @@ class SettingsForm(QWidget):
             self._set("kind of data", **only_preset(name))
 
     def _steps(self, text: str, steps: tuple[Step, ...]) -> None:
-        """An edited preset becomes the user's own list, and keeps its scale and its gaps."""
-        result, changes = self.workspace.current.result, {"prepare": "none", "steps": steps}
-        if result.preset != "none" and self.workspace.settings.preset != "none":
-            changes |= {"scale": result.scale, "missing": result.used.missing}
-        self._set(text, **changes)
+        self._set(text, **own_steps(self.workspace.settings, self.workspace.current.result, steps))
 
     def _refused(self, error: Exception) -> None:
         self.workspace.report(error)
@@ -176,8 +173,7 @@ class SettingsForm(QWidget):
 
     def _show_steps(self, analysis: Analysis) -> None:
         settings, result = self.workspace.settings, analysis.result
-        # A list that is still being fitted stays on show, so that quick edits add up.
-        steps = settings.steps if settings.preset == "none" else result.used.steps
+        steps = steps_on_show(settings, result)
         self.steps.show_steps(steps, analysis.dataset)
         preset = result.preset if settings.preset == "auto" else settings.preset
         own: dict[str | None, str] = {None: "Your own steps"} if steps and preset == "none" else {}

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-GROUPS = ("fit", "features", "commands", "large", "window", "growth", "beyond")
+GROUPS = ("fit", "features", "commands", "large", "window", "spectra", "growth", "beyond")
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or GROUPS:

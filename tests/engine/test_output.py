@@ -37,7 +37,11 @@ def awkward(tmp_path):
     rows[2][1] = ""
     dataset = read(write_table(tmp_path / "odd&.csv", ["id", "=a", "<script>", "c", "group"], rows))
     view = View(
-        k=2, flipped=(1,), ellipses=True, hidden_groups=("<i>",), titles=(("Scores/", "Mine"),)
+        k=2,
+        flipped=(1,),
+        options=(("samples.ellipses", True),),
+        hidden_groups=("<i>",),
+        titles=(("Scores/", "Mine"),),
     )
     return Analysis.of(
         Project(dataset, Settings(transform="log2", excluded_samples=(4,)), view, new=dataset)
