@@ -97,7 +97,7 @@ class Box:
         return Chart(
             [segments(rules, "line"), segments(edges, "faint"), *texts, *marks],
             Axis(" ".join(titles), (-wide - TITLES_AT - 0.12, wide + 0.3), hidden=True),
-            Axis("", (-high - TITLES_AT, high + 0.05), hidden=True),
+            Axis("", (-high - TITLES_AT - 0.12, high + 0.05), hidden=True),
             equal=True,
             grip="spin",
         )
