@@ -8,23 +8,28 @@ from .generated import ALONG, PROBE
 from .kind import FigureKind, Kind
 from .lesson import LESSON
 from .listings import ALL_VARIABLES, DATA
+from .maps import MAP, SCORE_MAPS
 from .outliers import OUTLIERS, WHY_ODD
+from .photograph import PHOTOGRAPH
 from .preparation import BEFORE_AND_AFTER, COMPARISON
 from .reconstruction import RECONSTRUCTION
-from .scores import PAIRS, SCORE_MAPS, SCORES
+from .scores import PAIRS, SCORES
 from .scree import SCREE
 from .space import SCORES_3D
+from .spectra import LEADING_SPECTRA, SPECTRA, STACKED_LOADINGS
+from .trend import TREND
 from .variables import BIPLOT, CIRCLE, SORTED_LOADINGS
 
 # Each tab's rows of panels.
 TABS: dict[str, list[list[Kind]]] = {
-    "Overview": [[SCREE, SCORES], [COMPONENTS, RECONSTRUCTION]],
-    "Explore": [[PAIRS, SCORES_3D, SCORE_MAPS, ASSOCIATIONS], [PROBE, ALONG]],
+    "Overview": [[MAP, LEADING_SPECTRA, PHOTOGRAPH, SCREE, SCORES], [COMPONENTS, RECONSTRUCTION]],
+    "Explore": [[PAIRS, SCORES_3D, SCORE_MAPS, ASSOCIATIONS], [PROBE, ALONG, TREND]],
     "Variables": [[SORTED_LOADINGS, BIPLOT, CIRCLE], [ALL_VARIABLES]],
     "Outliers": [[OUTLIERS, WHY_ODD]],
     "Accuracy": [[ACCURACY, CONFUSION]],
     "Steps": [[LESSON]],
     "Data": [[DATA]],
+    "Spectra": [[SPECTRA, STACKED_LOADINGS]],
     "Preparation": [[BEFORE_AND_AFTER], [COMPARISON]],
 }
 FIGURES = {

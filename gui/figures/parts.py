@@ -71,7 +71,9 @@ def positions(result: Result) -> tuple[np.ndarray, Axis]:
     )
     title = f"{quantity} ({unit})" if quantity else unit or "Position along the spectrum"
     first, last = float(dataset.axis[0]), float(dataset.axis[-1])
-    span = (max(first, last), min(first, last)) if dataset.axis_falls else (first, last)
+    # Without a unit, only the file's own order tells what the custom is.
+    falls = dataset.axis_falls or (first > last and not dataset.axis_unit)
+    span = (max(first, last), min(first, last)) if falls else (min(first, last), max(first, last))
     return dataset.axis, Axis(title, span)
 
 

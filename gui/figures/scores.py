@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine import Result
-from engine.base.colouring import signed_pixels
 from engine.base.errors import Progress
 from engine.base.phrases import counted
 
@@ -19,7 +18,6 @@ from ..plotting.marks import (
     Mark,
     Points,
     Rule,
-    Tiles,
     span_of,
 )
 from .kind import FigureKind, never
@@ -27,7 +25,7 @@ from .options import Options, option
 from .samples import SampleOptions, encoding, names_of, outlines_of, style_of, with_guests
 from .scene import Scene
 
-MOST_PAIRED = MOST_MAPS = 4
+MOST_PAIRED = 4
 
 
 @dataclass(frozen=True)
@@ -125,21 +123,6 @@ def pairs(scene: Scene, progress: Progress) -> Figure:
     )
 
 
-def score_maps(scene: Scene, progress: Progress) -> Figure:
-    result = scene.result
-    indices, images = sorted({*range(min(result.count, MOST_MAPS)), *scene.axes}), []
-    for index in indices:
-        values = np.full(len(result.dataset.values), np.nan)
-        values[result.rows] = result.score(index, progress)
-        images.append(signed_pixels(scene.dataset.as_map(values)))
-    tiles = Tiles(images, [result.title(index) for index in indices])
-    return Figure(
-        [[Chart([tiles])]],
-        "Each pixel's score: red above zero, blue below.",
-        description="The scores, laid out as the image.",
-    )
-
-
 SCORES = FigureKind(
     "scores",
     "Scores",
@@ -155,11 +138,4 @@ PAIRS = FigureKind(
     pairs,
     lambda analysis: analysis.result.count > 2,
     published=never,
-)
-SCORE_MAPS = FigureKind(
-    "score_maps",
-    "Score maps",
-    "The scores laid out as the image that the spectra came from.",
-    score_maps,
-    lambda analysis: bool(analysis.dataset.map_shape),
 )

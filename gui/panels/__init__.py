@@ -6,12 +6,14 @@ from .accuracy import ConfusionPanel
 from .components import ComponentsPanel
 from .composition import CompositionPanel
 from .figure_panel import FigurePanel
+from .maps import MapPanel, PhotographPanel
 from .outliers import OutliersPanel
 from .panel import Panel
 from .probe import ProbePanel
 from .reconstruction import ReconstructionPanel
 from .scores import ScoresPanel
 from .scree import ScreePanel
+from .spectra import SpectraPanel
 from .steps import StepsPanel
 from .tables import DataPanel, VariablesPanel
 
@@ -21,6 +23,9 @@ SPECIAL: dict[str, type[FigurePanel | DataPanel | VariablesPanel]] = {
     "scores": ScoresPanel,
     "components": ComponentsPanel,
     "reconstruction": ReconstructionPanel,
+    "map": MapPanel,
+    "photograph": PhotographPanel,
+    "spectra": SpectraPanel,
     "probe": ProbePanel,
     "outliers": OutliersPanel,
     "confusion": ConfusionPanel,

@@ -19,9 +19,10 @@ from PySide6.QtGui import (
 
 from .arrangement import arrange
 from .frame import Frame, PlacedLabel
-from .marks import Bars, Figure, Points
+from .marks import Bars, Figure, Points, Raster
 from .plot import Plot
 from .points import enclosed, nearest_point
+from .rasters import sample_at, samples_within
 from .theme import LIGHT, Theme, colour
 
 Key = Qt.Key
@@ -53,6 +54,7 @@ class Canvas(pg.GraphicsView):
     label_moved = Signal(
         object, str, float, float
     )  # the chart, the text, and how far from its mark
+    outlined = Signal(object, QPolygonF, str)  # the plot, the outline in it, and the mode
     asked_for_menu = Signal(QPoint)
     outlined = Signal(object, QPolygonF, str)  # the plot, the outline in it, and the mode
     hovered = Signal(str, int, QPoint)  # the kind is empty over nothing
@@ -138,6 +140,8 @@ class Canvas(pg.GraphicsView):
                 and (index := nearest_point(mark, frame, at)) is not None
             ):
                 return mark.of, int(mark.ids[index])
+            if (row := sample_at(mark, frame, at)) is not None:
+                return "samples", row
         return None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -260,7 +264,10 @@ class Canvas(pg.GraphicsView):
     def _enclose(self, plot: Plot, outline: QPolygonF, mode: str) -> None:
         frame: Frame = plot.frame()
         found: dict[str, list[np.ndarray]] = {}
+        self.outlined.emit(plot, outline, mode)
         for mark in plot.chart.marks:
+            if isinstance(mark, Raster) and mark.ids is not None:
+                found["samples"] = [samples_within(mark, frame, outline)]
             if isinstance(mark, Points) and mark.of in ("samples", "variables"):
                 of, x, y = mark.of, mark.x, mark.y
             elif isinstance(mark, Bars) and mark.sideways:

@@ -15,16 +15,19 @@ from .frame import LINE_HEIGHT, SMALLEST_TEXT, Align, Frame, image_of, text_widt
 from .marks import (
     Arrows,
     Bars,
+    Curves,
     Flags,
     Heatmap,
     Line,
     Points,
+    Raster,
     Rule,
     Segments,
     Text,
     Tiles,
 )
 from .points import paint_points
+from .rasters import paint_curves, paint_raster
 from .theme import SMALL_TEXT, TEXT
 
 GAP, FLAG_LINE = 6, 13
@@ -261,4 +264,6 @@ PAINTERS: dict[type, Callable[[QPainter, Any, Frame], None]] = {
     Flags: _flags,
     Heatmap: _heatmap,
     Tiles: _tiles,
+    Raster: paint_raster,
+    Curves: paint_curves,
 }

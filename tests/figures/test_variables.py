@@ -231,8 +231,7 @@ def test_the_reconstruction_of_a_table_an_image_and_a_spectrum():
     assert [*drawn.right.ticks.values()] == [f"{a:g} → {b:.4g}" for a, b in zip(IRIS_X[60], in_cm)]
     error = np.sqrt(np.mean((in_cm - IRIS_X[60]) ** 2))
     assert (
-        made.caption
-        == f"Sample 61 (versicolor) · RMS error {error:.3g} · "
+        made.caption == f"Sample 61 (versicolor) · RMS error {error:.3g} · "
         "95.8% of variance kept · 48% storage saved"
     )
     known = truth(PIXELS, False)
