@@ -12,9 +12,10 @@ from ..base.blocks import spans, stacked
 from ..base.errors import DataError, Progress
 from ..base.notes import Note, Remedy
 from ..base.phrases import listed, made_unique
-from ..data.dataset import Dataset, classes_from, find_name
+from ..data.dataset import Dataset, classes_from
 from ..data.options import ReadOptions
 from .flat_images import as_images
+from .format import chosen_part
 from .spectra import AxisKind, axis_kind, monotonic, with_axis, with_axis_described
 from .stored import LABEL_NAME, Arrays, Stored, compact
 
@@ -42,10 +43,7 @@ def dataset_from(
     if not names:
         found = listed([f"{name} {a.shape}" for name, a in arrays.items()]) or "no arrays"
         raise DataError(f"There is no table of numbers or stack of images in it, only {found}.")
-    index = find_name(options.part, names) if options.part else 0
-    if index is None:
-        raise DataError(f"There is no array '{options.part}'. It has {listed(names)}.")
-    name = names[index]
+    name = chosen_part(names, options, "array")
     dataset = _one_part(arrays, name, options, progress, matlab)
     notes = list(dataset.notes)
     if others := [other for other in names if other != name and not arrays[other].is_list]:

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from ..base.errors import Progress
-from ..data.dataset import Dataset
+from ..base.errors import DataError, Progress
+from ..base.phrases import listed
+from ..data.dataset import Dataset, find_name
 from ..data.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ class Format:
     holds: Literal["table", "image", "spectra", "data"]
     signature: bytes = b"(?!)"  # a regular expression for the first bytes
     suffixes: tuple[str, ...] = ()  # for files that the first bytes do not tell apart
+    hdf5_items: str = ""  # for a format built on HDF5, a pattern for its `outline`
     leads_folder: str = ""  # a pattern for the name of a file that stands for its folder
 
     @cached_property
@@ -50,10 +52,21 @@ class Format:
         return self.holds == "table"
 
     def matches(self, path: Path, start: bytes) -> bool:
-        return bool(self._pattern.match(start)) and self.confirms(path)
+        if not self._pattern.match(start):
+            return False
+        if not self.hdf5_items:
+            return self.confirms(path)
+        from .hdf5_items import outline
+
+        return bool(re.search(self.hdf5_items, outline(path), re.M | re.S))
 
     def leads(self, path: Path) -> bool:
-        return bool(self.leads_folder and re.search(self.leads_folder, path.name))
+        if not self.leads_folder or not re.search(self.leads_folder, path.name):
+            return False
+        try:
+            return bool(self.files(path))
+        except DataError:  # such as an ENVI header that only describes a TIFF
+            return False
 
     def confirms(self, path: Path) -> bool:
         return not hasattr(self._reader, "recognises") or self._reader.recognises(path)
@@ -78,3 +91,13 @@ class Format:
 
         sheet = self.open_sheet(path, options)
         return replace(read_table(sheet, options, progress), part=sheet.found.get("part", ""))
+
+
+def chosen_part(names: list[str], options: ReadOptions, noun: str) -> str:
+    """The one that the user asks for, or else the first."""
+    index = find_name(options.part, names) if options.part else 0
+    if index is None:
+        raise DataError(f"There is no {noun} '{options.part}'. It has {listed(names)}.")
+    if not names:
+        raise DataError(f"It holds no {noun} that can be analysed.")
+    return names[index]

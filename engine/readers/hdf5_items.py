@@ -8,6 +8,7 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from .on_disk import mapped
 
 Items = dict[str, Any]  # groups and data sets by their paths; "" is the file itself
 TIGHTEST_PACKING = 1032  # to 1, as deflate achieves
+MOST_OUTLINED = 50
 FILTERS = {307: "bzip2", 32001: "Blosc", 32004: "LZ4", 32008: "bitshuffle", 32015: "Zstandard"}
 
 
@@ -36,9 +38,18 @@ def items_in(path: Path) -> Iterator[Items]:
         yield items
 
 
-def top_names(path: Path) -> set[str]:
+def outline(path: Path) -> str:
+    """A sorted line for each item's path, and for the first few items each path@attribute."""
+    return _outline(path, path.stat().st_mtime_ns, path.stat().st_size)
+
+
+@lru_cache(1)
+def _outline(path: Path, *state: int) -> str:
     with decoding(), h5py.File(path, locking=False) as file:
-        return set(file)
+        names = ["/"]
+        file.visit(names.append)
+        attributes = [f"{name}@{key}" for name in names[:MOST_OUTLINED] for key in file[name].attrs]
+        return "\n".join(sorted(names + attributes))
 
 
 def children(items: Items, group: str) -> Items:

@@ -32,7 +32,7 @@ def with_positions(dataset: Dataset, **positions: np.ndarray) -> Dataset:
 
 def with_map_found(dataset: Dataset) -> Dataset:
     """As a map, if annotations called X and Y put each sample in its own place on a grid."""
-    x, y = _coordinate(dataset, "x"), _coordinate(dataset, "y")
+    x, y = coordinate(dataset, "x"), _coordinate(dataset, "y")
     if dataset.map_shape or not x or not y:
         return dataset
     down, across = _grid_line(y.positions), _grid_line(x.positions)
@@ -55,7 +55,7 @@ def with_map_found(dataset: Dataset) -> Dataset:
     )
 
 
-def _coordinate(dataset: Dataset, letter: str) -> Coordinate | None:
+def coordinate(dataset: Dataset, letter: str) -> Coordinate | None:
     for annotation in dataset.annotations:
         if named := re.fullmatch(COORDINATE.format(letter) + UNIT, annotation.name, re.I):
             positions = annotation.values

@@ -32,10 +32,16 @@ FORMATS = (
         "numpy_files", "data", rb"\x93NUMPY|PK\x03\x04.{26}[^\0]{1,200}?\.npy", (".npy", ".npz")
     ),
     Format("idx", "data", rb"\0\0[\x08\x09\x0b-\x0e][\x01-\x04]", leads_folder="train.*idx[34]"),
-    Format("anndata", "data", HDF5),
-    Format("expression_hdf5", "data", HDF5),
-    Format("pandas_hdf5", "table", HDF5),
-    Format("netcdf", "data", rb"CDF[\x01\x02]|" + HDF5),
+    Format("anndata", "data", HDF5, hdf5_items=r"^(X|layers)$.*^obs$.*^var$"),
+    Format(
+        "expression_hdf5",
+        "data",
+        HDF5,
+        hdf5_items=r"^0/DATA/0/matrix$|^col_attrs$.*^matrix$|/barcodes$.*/indptr$",
+    ),
+    Format("pandas_hdf5", "table", HDF5, hdf5_items=r"@pandas_type$"),
+    Format("netcdf", "data", HDF5, hdf5_items=r"@(_NCProperties|_Netcdf4Dimid|_nc3_strict)$"),
+    Format("netcdf", "data", rb"CDF[\x01\x02]"),
     Format("hdf5", "data", rb"(.{512})?" + HDF5),
     Format("matlab", "data", rb"MATLAB 5", (".mat",)),
     Format("pickles", "data", rb"\x80[\x02-\x05]", (".pkl", ".pickle")),
@@ -71,4 +77,6 @@ def format_of(path: Path, start: bytes = b"") -> Format:
     found = next((candidate for candidate in FORMATS if candidate.matches(path, start)), None)
     if (not found or found.holds != "image") and (reason := why_unread(start)):
         raise NotRead(reason)
+    if not found and b"\0" in start and ENVI.confirms(path):
+        return ENVI
     return found or next((f for f in FORMATS if suffix in f.suffixes and f.confirms(path)), TEXT)

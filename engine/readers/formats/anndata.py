@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ...base.errors import DataError, Progress
+from ...base.errors import Progress
 from ...base.notes import Note
 from ...base.phrases import listed
-from ...data.dataset import Dataset, find_name
+from ...data.dataset import Dataset
 from ...data.options import ReadOptions
 from ..failures import decoding
+from ..format import chosen_part
 from ..hdf5_items import (
     Items,
     attribute,
@@ -21,14 +22,9 @@ from ..hdf5_items import (
     items_in,
     sparse_matrix,
     texts_of,
-    top_names,
     values_of,
 )
 from ..matrices import named_matrix, series_of, with_counts_marked
-
-
-def recognises(path: Path) -> bool:
-    return {"obs", "var"} <= (names := top_names(path)) and bool(names & {"X", "layers"})
 
 
 def parts(path: Path) -> list[str]:
@@ -44,10 +40,7 @@ def _matrices(items: Items) -> list[str]:
 def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
     with items_in(path) as items:
         names = _matrices(items)
-        index = find_name(options.part, names) if options.part else 0
-        if index is None or not names:
-            raise DataError(f"There is no matrix '{options.part or 'X'}'. It has {listed(names)}.")
-        name = names.pop(index)
+        names.remove(name := chosen_part(names, options, "matrix"))
         values = _matrix(items, name, progress)
         with decoding():
             cells, facts = _table(items, "obs")

@@ -1,5 +1,7 @@
 """ENVI: a cube or a library of spectra in a raw file, described by a header beside it."""
 
+import glob
+import math
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -41,11 +43,15 @@ def _header_file(path: Path) -> Path | None:
 
 
 def files(path: Path) -> list[Path]:
-    """The header may name its data file, but only one that lies beside it is ever opened."""
+    """Only a data file beside the header is opened, whatever the header may name."""
     header = _header_file(path) or path
     if header != path:
         return [path, header]
     data = beside(path, rf"{re.escape(path.stem)}(\.(img|dat|raw|bsq|bil|bip|sli|bin|cube|envi))?")
+    if not data:  # under any other ending, it is known by its size
+        size = _size(_header(path))
+        others = path.parent.glob(f"{glob.escape(path.stem)}.*")
+        data = next((file for file in sorted(others) if file.stat().st_size == size), None)
     if not data:
         raise DataError(
             f"This is an ENVI header. Its data file, such as {path.stem}.img, is absent."
@@ -56,8 +62,7 @@ def files(path: Path) -> list[Path]:
 def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
     pair = files(path)
     header_file, data_file = pair if _header_file(path) == path else pair[::-1]
-    text = header_file.read_text("utf-8", "replace")
-    header = {key.strip().lower(): value.strip("{} \t\n") for key, value in ENTRY.findall(text)}
+    header = _header(header_file)
     cube = _cube(data_file, header, progress)
     is_library = "library" in header.get("file type", "").lower()
     values = held(cube.squeeze(2) if is_library and cube.shape[2] == 1 else cube, progress)
@@ -90,6 +95,18 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
     if mark is not None:
         dataset = without_empty_pixels(dataset, mark, progress)
     return _calibrated(dataset, gains, offsets, progress)
+
+
+def _header(path: Path) -> Header:
+    text = path.read_text("utf-8", "replace")
+    return {key.strip().lower(): value.strip("{} \t\n") for key, value in ENTRY.findall(text)}
+
+
+def _size(header: Header) -> int:
+    with decoding():
+        cells = math.prod(int(header[key]) for key in ORDERS["bip"])
+        width = np.dtype(TYPES[int(header["data type"])]).itemsize
+        return int(header.get("header offset") or 0) + cells * width
 
 
 def _entries(header: Header, key: str, count: int) -> list[str]:

@@ -8,26 +8,11 @@ import polars as pl
 from ...base.errors import Progress
 from ...data.dataset import Dataset
 from ...data.options import ReadOptions
+from ..failures import decoding
 from ..hdf5_items import Items, children, is_array, items_in, sparse_matrix, texts_of, values_of
 from ..matrices import from_columns, only_genes, series_of, with_counts_marked
 
 GCTX_MATRIX = "0/DATA/0/matrix"
-SPARSE_PARTS = {"barcodes", "data", "indices", "indptr", "shape"}
-
-
-def recognises(path: Path) -> bool:
-    with items_in(path) as items:
-        return GCTX_MATRIX in items or _is_loom(items) or _tenx_group(items) is not None
-
-
-def _is_loom(items: Items) -> bool:
-    return is_array(items.get("matrix")) and "col_attrs" in items
-
-
-def _tenx_group(items: Items) -> str | None:
-    """It is called matrix or, in version 2, after the genome."""
-    groups = (name.removesuffix("/barcodes") for name in items if name.endswith("/barcodes"))
-    return next((name for name in groups if set(children(items, name)) >= SPARSE_PARTS), None)
 
 
 def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
@@ -37,14 +22,15 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
             tool, values = "GCTX", values_of(items[GCTX_MATRIX], progress).T
             genes, samples = (_texts(items, f"0/META/{side}/id") for side in ("ROW", "COL"))
             facts = _facts(items, "0/META/COL", "id")
-        elif _is_loom(items):
+        elif "col_attrs" in items and is_array(items.get("matrix")):
             tool, values = "Loom", values_of(items["matrix"], progress)
             genes = _texts(items, "row_attrs/Gene", "row_attrs/var_names")
             samples = _texts(items, "col_attrs/CellID", "col_attrs/obs_names")
             facts = _facts(items, "col_attrs", "CellID", "obs_names")
         else:
-            tool, group = "10x Genomics", _tenx_group(items) or ""
-            shape = values_of(items[f"{group}/shape"])[::-1]
+            with decoding():  # the group is called matrix or, in version 2, after the genome
+                group = next(name for name in items if f"{name}/barcodes" in items)
+                tool, shape = "10x Genomics", values_of(items[f"{group}/shape"])[::-1]
             values = sparse_matrix(items, group, shape, False, progress).T
             genes = _texts(items, f"{group}/features/name", f"{group}/gene_names")
             samples = _texts(items, f"{group}/barcodes")

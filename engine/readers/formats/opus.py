@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from brukeropus.file import OPUSFile
 
-from ...base.errors import DataError, Progress
+from ...base.errors import Progress
 from ...base.notes import Note
-from ...base.phrases import listed, made_unique
-from ...data.dataset import Dataset, find_name
+from ...base.phrases import made_unique
+from ...data.dataset import Dataset
 from ...data.options import ReadOptions
 from ..failures import decoding
+from ..format import chosen_part
 from ..spectra import MICROMETRES, RAMAN_SHIFT, UNKNOWN_AXIS, WAVENUMBER, spectra_from
 
 RAW = ("sm", "rf", "ig", "ph", "pw")  # single channels, interferograms, phases, power spectra
@@ -21,16 +22,13 @@ AXES = {"WN": WAVENUMBER, "MI": MICROMETRES}
 
 def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
     blocks = _blocks(path)
-    names = list(blocks)
-    if not names:
-        raise DataError("This OPUS file holds no spectrum.")
-    if (index := find_name(options.part, names) if options.part else 0) is None:
-        raise DataError(f"There is no block '{options.part}'. It has {listed(names)}.")
-    name = names.pop(index)
+    name = chosen_part(list(blocks), options, "spectrum")
     block = blocks[name]
     kind = RAMAN_SHIFT if "raman" in name.lower() else AXES.get(block.params.dxu, UNKNOWN_AXIS)
     dataset = spectra_from(block.x, np.asarray(block.y), kind, block.label)
-    return replace(dataset, notes=(Note(f"Read the OPUS block {name}."),) if names else ())
+    return replace(
+        dataset, notes=(Note(f"Read the OPUS block {name}."),) if len(blocks) > 1 else ()
+    )
 
 
 def parts(path: Path) -> list[str]:

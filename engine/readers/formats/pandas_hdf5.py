@@ -10,9 +10,9 @@ import polars as pl
 from ...base.errors import DataError
 from ...base.notes import Note
 from ...base.phrases import listed, made_unique
-from ...data.dataset import find_name
 from ...data.options import ReadOptions
 from ..failures import decoding
+from ..format import chosen_part
 from ..hdf5_items import Items, attribute, children, items_in, texts_of, values_of
 from ..matrices import series_of
 from ..tables.frames import sheet_from_frame
@@ -24,24 +24,12 @@ UNREADABLE = (
 )
 
 
-def recognises(path: Path) -> bool:
-    with items_in(path) as items:
-        return bool(_frames(items))
-
-
-def _frames(items: Items) -> list[str]:
-    if "PYTABLES_FORMAT_VERSION" not in items[""].attrs:
-        return []
-    return [name for name, item in items.items() if "frame" in attribute(item, "pandas_type", "")]
-
-
 def open_sheet(path: Path, options: ReadOptions) -> Sheet:
     with items_in(path) as items:
-        names = _frames(items)
-        if (index := find_name(options.part, names) if options.part else 0) is None:
-            raise DataError(f"There is no table '{options.part}'. It has {listed(names)}.")
+        names = [name for name, item in items.items() if attribute(item, "pandas_type")]
+        name = chosen_part(names, options, "table")
         with decoding():
-            frame = _frame(children(items, name := names[index]))
+            frame = _frame(children(items, name))
     others = [other for other in names if other != name]
     note = Note(f"Read the table {name}; the others are {listed(others)}.")
     sheet = sheet_from_frame(frame, (note,) if others else ())

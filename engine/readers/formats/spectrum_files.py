@@ -14,13 +14,14 @@ from .delimited import all_text, find_dialect, split
 
 LARGEST = 100e6  # bytes; a larger text file is something else
 LINES_FOR_DIALECT = 8
+NUMBER_FIRST = re.compile(r"\s*[-+]?\.?\d")
 
 
 def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
     text = all_text(path, options) if path.stat().st_size < LARGEST else ""
     points = None
     if any(map(str.isdigit, text)):
-        points = _points(text, *_dialect(_outline(text), options))
+        points = _plain_points(text, *_dialect(_outline(text), options))
         if points is None:
             points = _points(text, *find_dialect(text, options))
     if points is None:
@@ -48,6 +49,21 @@ def _dialect(outline: str, options: ReadOptions) -> tuple[str, str]:
 def _measure(heading: str) -> str:
     found = re.search("absorbance|transmittance|reflectance", heading, re.I)
     return found[0].capitalize() if found else ""
+
+
+def _plain_points(text: str, separator: str, decimal: str) -> np.ndarray | None:
+    """Several times quicker, for a header and then nothing but pairs of numbers."""
+    lines = text.replace(decimal, ".").splitlines()
+    first = next((index for index, line in enumerate(lines) if NUMBER_FIRST.match(line)), None)
+    if first is None or separator == decimal:
+        return None
+    try:
+        delimiter = separator if separator.strip() else None
+        points = np.loadtxt(lines[first:], delimiter=delimiter, comments=None, ndmin=2)
+    except ValueError:
+        return None
+    plain = points.shape[1] == 2 and np.isfinite(points).all() and monotonic(points[:, 0])
+    return points if plain else None
 
 
 def _points(text: str, separator: str, decimal: str) -> np.ndarray | None:

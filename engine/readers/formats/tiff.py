@@ -70,7 +70,10 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
 
 
 def image(path: Path) -> np.ndarray:
-    with _opened(path) as (tiff, every):
+    with _opened(path, is_shaped=False) as (
+        tiff,
+        every,
+    ):  # its own note of the shape is slow to read
         stacks = [_stack(path, tiff, series, quietly) for series in every]
         mark = _no_data(every[0])
     if (count := sum(map(len, stacks))) > 1:
@@ -99,15 +102,13 @@ def _with_places(dataset: Dataset, sizes: dict[str, int]) -> Dataset:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[tifffile.TiffFile, list[Series]]]:
+def _opened(path: Path, **flags: bool) -> Iterator[tuple[tifffile.TiffFile, list[Series]]]:
     """With its series of images, less previews. The other files of a set are never opened."""
-    alone: dict[str, Any] = {"_multifile": False, "is_mmstack": False, "is_ndtiff": False}
-    with decoding():
-        tiff = tifffile.TiffFile(path, **alone)
-    with tiff, decoding():
+    alone: dict[str, Any] = {"_multifile": False, "is_mmstack": False, "is_ndtiff": False, **flags}
+    with path.open("rb") as file, decoding():
+        tiff = tifffile.TiffFile(file, name="", offset=0, **alone)
         if tiff.is_ome and any(page is None for series in tiff.series for page in series):
-            tiff.close()
-            tiff = tifffile.TiffFile(path, is_ome=False, **alone)
+            tiff = tifffile.TiffFile(file, name="", offset=0, is_ome=False, **alone)
         every: list[Series] = tiff.series
         if tiff.is_imagej and every[0].kind != "imagej":
             promised = (tiff.imagej_metadata or {}).get("images", 0)
@@ -115,7 +116,6 @@ def _opened(path: Path) -> Iterator[tuple[tifffile.TiffFile, list[Series]]]:
                 raise DataError(f"The file is incomplete: it has {count} of its {promised} images.")
         every = [series for series in every if not series.keyframe.is_reduced] or [every[0]]
         yield tiff, every
-        tiff.close()
 
 
 def _sample_axes(tiff: tifffile.TiffFile, series: Series) -> list[str]:

@@ -29,8 +29,9 @@ LENGTH_BYTES = {
 _BARE = bytes(code for code, opcode in OPCODES.items() if not opcode.arg and opcode.name != "STOP")
 # Numbers, low memos and opcodes without arguments, of which long lists consist.
 HARMLESS = re.compile(
-    rb"(?:[Kqh].|G.{8}|M..|[Jj].{4}|r..\0\0|[IF][^\n]*\n|[" + re.escape(_BARE) + rb"])*+", re.S
+    rb"(?:[Kqh].|G.{8}|M..|[Jj].{4}|r..\0\0|[IF][^\n]*\n|[" + re.escape(_BARE) + rb"])++", re.S
 )
+WINDOW = 4096
 
 
 class _Type:
@@ -112,31 +113,40 @@ class _Unfolder:
 
 
 def unpickle(stream: IO[bytes]) -> Any:
-    data = io.BytesIO()
     with decoding():
-        while piece := stream.read(2**24):
-            memory.require(data.tell(), "The pickle", "Save its arrays with numpy.save.")
-            data.write(piece)
-        _refuse_far_memos(whole := data.getvalue())
-        return _Unfolder().plain(_Unpickler(io.BytesIO(whole), encoding="latin-1").load())
+        if not isinstance(stream, io.BufferedReader):  # it is gone through twice
+            stream = _unpacked(stream)
+        start = stream.tell()
+        _refuse_far_memos(stream)
+        stream.seek(start)
+        return _Unfolder().plain(_Unpickler(stream, encoding="latin-1").load())
 
 
-def _refuse_far_memos(data: bytes) -> None:
+def _unpacked(stream: IO[bytes]) -> IO[bytes]:
+    whole = io.BytesIO()
+    while piece := stream.read(2**24):
+        memory.require(whole.tell(), "The pickle", "Save its arrays with numpy.save.")
+        whole.write(piece)
+    whole.seek(0)
+    return whole
+
+
+def _refuse_far_memos(stream: IO[bytes]) -> None:
     """Python makes room for every memo up to the highest number, so nine bytes can take 64 GB."""
-    at = 0
-    while (at := HARMLESS.match(data, at).end()) < len(data):  # type: ignore[union-attr]
-        opcode, at = OPCODES[data[at]], at + 1
+    while window := stream.read(WINDOW):
+        if passed := HARMLESS.match(window):
+            stream.seek(passed.end() - len(window), io.SEEK_CUR)
+            continue
+        stream.seek(1 - len(window), io.SEEK_CUR)
+        opcode = OPCODES[window[0]]
         if not opcode.arg:
             return  # the only one that is not passed over is STOP
-        start, size = at, opcode.arg.n
-        if size == pickletools.UP_TO_NEWLINE:
-            for _ in range(2 if opcode.name in ("GLOBAL", "INST") else 1):
-                at = data.index(b"\n", at) + 1
-        elif size in LENGTH_BYTES:
-            at += LENGTH_BYTES[size] + int.from_bytes(data[at : at + LENGTH_BYTES[size]], "little")
-        else:
-            at += size
-        if at > len(data):
-            raise ValueError("it ends within an item")
-        if "PUT" in opcode.name and opcode.arg.reader(io.BytesIO(data[start:at])) > at + 2**16:
+        if width := LENGTH_BYTES.get(opcode.arg.n):
+            stream.seek(int.from_bytes(stream.read(width), "little"), io.SEEK_CUR)
+        elif opcode.name == "STRING":  # Python 2's bytes, which need not be text
+            stream.readline()
+        elif "PUT" not in opcode.name:
+            opcode.arg.reader(stream)
+        elif opcode.arg.reader(stream) > stream.tell() + 2**16:
             raise ValueError("it numbers more items than it holds")
+    raise ValueError("it ends too soon")
