@@ -32,7 +32,7 @@ def with_positions(dataset: Dataset, **positions: np.ndarray) -> Dataset:
 
 def with_map_found(dataset: Dataset) -> Dataset:
     """As a map, if annotations called X and Y put each sample in its own place on a grid."""
-    x, y = coordinate(dataset, "x"), _coordinate(dataset, "y")
+    x, y = coordinate(dataset, "x"), coordinate(dataset, "y")
     if dataset.map_shape or not x or not y:
         return dataset
     down, across = _grid_line(y.positions), _grid_line(x.positions)
