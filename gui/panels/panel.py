@@ -65,8 +65,8 @@ class Panel(QFrame):
             lambda: self.maximising.emit(self),
             "Fill the tab with this panel, or go back",
         )
-        self._heading = described(label(self.title, "heading"), self.title, kind.tip)
-        self._header = row(self._heading, None, self.buttons, self._maximise, gap=0)
+        self.heading = described(label(self.title, "heading"), self.title, kind.tip)
+        self._header = row(self.heading, None, self.buttons, self._maximise, gap=0)
         self._second_line = row(gap=0)  # for the tools, in a narrow panel
         self._header.insertWidget(2, self._toolbar)
         self.rows = column(
@@ -136,7 +136,7 @@ class Panel(QFrame):
 
     def _fit_header(self) -> None:
         """The tools move to a line of their own before anything would be clipped."""
-        parts = (self._heading, self._toolbar, self.buttons, self._maximise)
+        parts = (self.heading, self._toolbar, self.buttons, self._maximise)
         cramped = sum(part.sizeHint().width() for part in parts) > self.width() - 24
         if cramped and not self._second_line.count():
             self._second_line.addWidget(self._toolbar, 0, Qt.AlignmentFlag.AlignLeft)

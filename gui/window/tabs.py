@@ -12,7 +12,7 @@ from ..panels.panel import Panel
 from ..state.workspace import Workspace
 from ..widgets.controls import column, described, holding, row
 
-NARROWEST_PANEL, LOWEST_ROW, LOWEST_WRAPPED_ROW = 270, 180, 260
+NARROWEST_PANEL, LOWEST_ROW, SCROLLED_ROW = 270, 175, 250
 
 
 class Page(QScrollArea):
@@ -41,6 +41,8 @@ class Page(QScrollArea):
         across = max(self.width() // NARROWEST_PANEL, 2)
         if wraps := any(len(line) > across for line in lines):
             lines = [shown[start : start + across] for start in range(0, len(shown), across)]
+        scrolls = len(lines) > 1 and (wraps or len(lines) * LOWEST_ROW > self.height())
+        self._holder.setMinimumHeight(len(lines) * SCROLLED_ROW if scrolls else 1)
         if lines == self._lines:
             return
         self._lines = lines
@@ -54,7 +56,6 @@ class Page(QScrollArea):
             )
             for panel in line:
                 layout.addWidget(panel, 100 if wraps else round(100 * panel.kind.width))
-        self._holder.setMinimumHeight(len(lines) * (LOWEST_WRAPPED_ROW if wraps else LOWEST_ROW))
         for panel in self.panels:
             panel.setVisible(panel in shown)
 
