@@ -9,7 +9,9 @@ from ..base.blocks import each_block, spans
 from ..base.errors import DataError, Progress
 from ..data.dataset import Dataset
 from ..fit.result import Result
+from ..readers.maps import coordinate
 
+COORDINATES = (("X", "Y"), ("Easting", "Northing"), ("Longitude", "Latitude"))
 MOST_FOR_CONTRAST = 200_000  # pixels that are looked at
 LEVELS = 256  # of brightness, among which the background's edge is sought
 # Of the variance in brightness, the share between the background and the rest. Cutting a single
@@ -27,6 +29,14 @@ class Side(NamedTuple):
 
 def is_map(dataset: Dataset) -> bool:
     return bool(dataset.map_shape) and not dataset.photo_shape
+
+
+def scattered(dataset: Dataset) -> list[tuple[np.ndarray, str]]:
+    """Across and up, each with its title, for samples that have places but form no grid."""
+    for names in () if dataset.map_shape else COORDINATES:
+        if len(found := [each for name in names if (each := coordinate(dataset, name))]) == 2:
+            return [(each.positions, each.name) for each in found]
+    return []
 
 
 def pixels_of(dataset: Dataset, rows: np.ndarray) -> np.ndarray:
@@ -52,11 +62,8 @@ def sides(dataset: Dataset) -> tuple[Side, Side]:
             return Side(f"{letter} (pixel)", (0.5, shape[way] + 0.5), True)
         step, start = dataset.map_steps[way], 0.0
         title = f"{letter} ({dataset.map_unit})" if dataset.map_unit else letter
-        for annotation in (a for a in dataset.annotations if a.levels is None):
-            origins = annotation.values - step * places[way]
-            if np.ptp(origins) < abs(step) / 2:
-                start = float(np.median(origins))
-                break
+        if own := coordinate(dataset, letter):
+            start = float(np.median(own.positions - step * places[way]))
         return Side(title, (start - step / 2, start + (shape[way] - 0.5) * step), False)
 
     return side(0, "Y"), side(1, "X")

@@ -8,6 +8,7 @@ from ..fit.result import Result
 from .variables import strongest
 
 FEWEST_POINTS = 30  # with fewer, as in a satellite image, each variable is a band of its own
+FEWEST_BINS = 200  # finer curves are pooled, so that ripples on one band are not told apart
 LEAST_DIP, GREATEST_DIP = 0.04, 0.3  # between two bands, as shares of the highest
 NOISE_DIP = 5  # standard deviations of the noise, within those limits
 NOISE_FROM_BENDS = 1.4826 / 6**0.5  # turns the median second difference into a deviation
@@ -25,15 +26,19 @@ def strongest_variables(result: Result, table: np.ndarray, most: int) -> np.ndar
 
 def peaks(curve: np.ndarray, most: int) -> np.ndarray:
     """The tops and troughs that stand clear of their surroundings, the strongest first."""
-    free, found = np.abs(curve), list[int]()
     noise = NOISE_FROM_BENDS * np.median(np.abs(np.diff(curve, 2))) if len(curve) > 2 else 0
+    size = max(len(curve) // FEWEST_BINS, 1)
+    bins = np.pad(np.abs(curve), (0, -len(curve) % size)).reshape(-1, size)
+    points = bins.argmax(axis=1) + size * np.arange(len(bins))
+    pooled = curve[points]
+    free, found = np.abs(pooled), list[int]()
     dip = np.clip(NOISE_DIP * noise, LEAST_DIP * free.max(), GREATEST_DIP * free.max())
     while len(found) < most and free[top := int(free.argmax())] > dip:
         found.append(top)
-        upright = curve * np.sign(curve[top])
+        upright = pooled * np.sign(pooled[top])
         before, after = _flank(upright[top::-1], dip), _flank(upright[top:], dip)
         free[top - before + 1 : top + after] = 0
-    return np.array(found, int)
+    return points[found]
 
 
 def _flank(slope: np.ndarray, dip: float) -> int:

@@ -38,13 +38,16 @@ def _assembled(result: Result, make: Callable[[slice], np.ndarray], progress: Pr
     """As red, green and blue bytes. What is excluded is grey."""
     dataset, (low, high) = result.dataset, brightness_range(result)
     levels = np.full(dataset.values.shape, NO_VALUE[0], np.uint8)
+    every_column = len(result.columns) == dataset.values.shape[1]  # whole rows copy quickly
 
     def fill(part: slice) -> float:
-        values = make(part)
-        block = levels[result.rows[part]]
-        block[:, result.columns] = np.rint((values - low) * (255 / (high - low or 1))).clip(0, 255)
-        levels[result.rows[part]] = block
-        return float(np.square(values - result.original(part)).sum())
+        values, rows = make(part), result.rows[part]
+        errors = (values - result.original(part)).ravel()
+        shades = (values - low).astype(np.float32)
+        shades *= 255 / (high - low or 1)
+        np.rint(shades.clip(0, 255, out=shades), out=shades)
+        levels[rows if every_column else np.ix_(rows, result.columns)] = shades
+        return float(errors @ errors)
 
     n, p = result.prepared.shape
     squares = sum(each_block(fill, row_spans(n, p), progress, "Rebuilding"))

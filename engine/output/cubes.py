@@ -145,6 +145,8 @@ def _empty_tiff(layers: Layers, dataset: Dataset, path: Path) -> int:
     shape, coloured = (len(layers.names), *layers.shape), len(layers.shape) == 3
     large = math.prod(shape) * STORED.itemsize > LARGEST_PLAIN_TIFF
     metadata = {"axes": "ZYXS"[: len(shape)], "Labels": layers.names, "Info": layers.about}
+    if is_map(dataset):  # as channels, they open again as a cube
+        metadata |= {"axes": "CYX", "mode": "color"}
     steps = dataset.map_steps if dataset.map_unit else ()
     if steps:
         metadata["unit"] = re.sub("[µμ]", "u", dataset.map_unit)

@@ -6,18 +6,30 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine import Result
-from engine.base.colouring import DIVERGING, NO_VALUE, levels_of, signed_pixels
+from engine.base.colouring import DIVERGING, NO_VALUE, levels_of, ramp, signed_pixels
 from engine.base.errors import Progress
 from engine.base.numerals import readable
 from engine.measures import maps
 from engine.project.project import Analysis
 
-from ..plotting.marks import SQUARE, Axis, Chart, Entry, Figure, Legend, Raster, Scale
+from ..plotting.marks import (
+    SQUARE,
+    Axis,
+    Chart,
+    Entry,
+    Figure,
+    Legend,
+    Points,
+    Raster,
+    Scale,
+    span_of,
+)
 from .kind import FigureKind
 from .options import Options, option
 from .scene import Scene
 
-MOST_MAPS = 4
+MOST_MAPS, MOST_RIMMED = 4, 2500
+DOT_SHADE_STEP = 16  # a cloud of points has at most 16³ colours
 CHANNELS = {"red": "#e01b1b", "green": "#14b314", "blue": "#2244ee"}
 
 
@@ -58,21 +70,40 @@ def _laid_out(result: Result, pixels: np.ndarray, legend: Legend) -> Chart:
     )
 
 
+def _dotted(result: Result, palette: np.ndarray, codes: np.ndarray, legend: Legend) -> Chart:
+    (x, across), (y, up) = (
+        (at[result.rows], title) for at, title in maps.scattered(result.dataset)
+    )
+    names = [f"#{bytes(shade).hex()}" for shade in palette]
+    # A rim keeps the pale dots in sight. Very many need none, and are drawn faster without.
+    rimmed = len(x) <= MOST_RIMMED
+    dots = Points(x, y, names, codes, of="samples", ids=result.rows, outlined=rimmed)
+    return Chart([dots], Axis(across, span_of(x)), Axis(up, span_of(y)), legend=legend, equal=True)
+
+
 def _one_score(result: Result, index: int, contrast: float, progress: Progress) -> Chart:
     scores = result.score(index, progress)
     reach = maps.reach(scores, contrast)
     legend = Legend(title=f"PC{index + 1}", scale=Scale(DIVERGING, -reach, reach))
+    if not result.dataset.map_shape:
+        return _dotted(result, ramp(DIVERGING), levels_of(scores, -reach, reach), legend)
     return _laid_out(result, signed_pixels(maps.on_map(result, scores), reach), legend)
 
 
 def _composite(result: Result, indices: list[int], contrast: float, progress: Progress) -> Chart:
     channels, entries = [], []
-    for index, colour, empty in zip(indices, CHANNELS.values(), NO_VALUE):
+    for index, colour in zip(indices, CHANNELS.values()):
         scores = result.score(index, progress)
         low, high = maps.limits(scores, contrast)
-        channels.append(maps.on_map(result, levels_of(scores, low, high), empty))
+        channels.append(levels_of(scores, low, high))
         entries.append(Entry(f"PC{index + 1}: {readable(low)} to {readable(high)}", colour, SQUARE))
-    return _laid_out(result, np.dstack(channels), Legend(entries, above=True))
+    legend = Legend(entries, above=True)
+    if not result.dataset.map_shape:
+        coarse = np.column_stack(channels) // DOT_SHADE_STEP * DOT_SHADE_STEP + DOT_SHADE_STEP // 2
+        palette, codes = np.unique(coarse, axis=0, return_inverse=True)
+        return _dotted(result, palette, codes, legend)
+    layers = [maps.on_map(result, levels, empty) for levels, empty in zip(channels, NO_VALUE)]
+    return _laid_out(result, np.dstack(layers), legend)
 
 
 def _remarks(result: Result, contrast: float) -> str:
@@ -91,7 +122,7 @@ def score_map(scene: Scene, progress: Progress) -> Figure:
     else:
         chart = _one_score(result, options.component, options.contrast, progress)
         shows = result.title(options.component)
-    description = f"Each pixel's score on {shows}.{_remarks(result, options.contrast)}"
+    description = f"Each sample's score on {shows}.{_remarks(result, options.contrast)}"
     return Figure([[chart]], description=description)
 
 
@@ -121,7 +152,7 @@ MAP = FigureKind(
     "Each pixel is a sample. Click one for its spectrum and reconstruction, or draw round a "
     "region to find it in the scores.",
     score_map,
-    _has_map,
+    lambda analysis: _has_map(analysis) or bool(maps.scattered(analysis.dataset)),
     (MapOptions,),
     width=1.15,
     height=1.55,

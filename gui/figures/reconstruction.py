@@ -99,7 +99,7 @@ def sample_title(result: Result, position: int) -> str:
     name, classes = dataset.sample_names[row], dataset.annotation(dataset.label)
     group = classes.spelled([row])[0] if classes else ""
     title = f"Sample {name}" if name.isdigit() else name[:60]
-    if name.isdigit() and is_map(dataset):
+    if name.isdigit() and is_map(dataset) and not dataset.map_steps:
         down, across = np.unravel_index(pixels_of(dataset, np.array(row)), dataset.map_shape or ())
         title = f"Pixel in row {down + 1}, column {across + 1}"
     title = f"{title} ({group[:30]})" if group else title

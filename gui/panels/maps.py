@@ -24,6 +24,8 @@ class MapPanel(FigurePanel):
 
     def fill_menu(self, scene: Scene) -> None:
         super().fill_menu(scene)
+        if not scene.dataset.map_shape:
+            return
         self.menu.addSeparator()
         self.menu.addAction("Select the background", partial(self._background, False))
         self.menu.addAction("Exclude the background", partial(self._background, True))
@@ -32,11 +34,13 @@ class MapPanel(FigurePanel):
         workspace, asked = self.workspace, self.workspace.current
 
         def done(rows: np.ndarray) -> None:
-            if asked.fits(workspace.current.project):
-                workspace.clear_selection()
+            if not asked.fits(workspace.current.project):
+                return
+            if exclude:
+                excluded = np.union1d(rows, np.array(workspace.settings.excluded_samples, int))
+                workspace.set("exclude the background", excluded_samples=tuple(excluded.tolist()))
+            else:
                 workspace.select("samples", rows)
-                if exclude:
-                    workspace.treat_selection("exclude")
 
         self._finder.submit(partial(background, asked.result), done, workspace.report)
 

@@ -13,9 +13,9 @@ from engine.base.density import Window, density
 from engine.base.errors import DataError, quietly
 from engine.base.mark import MARK
 from engine.data.dataset import Annotation
-from engine.measures import maps, peaks, photograph, reconstruction, spectra
+from engine.measures import maps, peaks, photograph, reconstruction, spectra, trends
 from engine.output import cubes
-from engine.prepare.ranging import with_range, without_ranges
+from engine.prepare.ranging import range_from, with_range, without_ranges
 from engine.prepare.steps import Range, Snv
 from engine.project.project import Analysis, Project
 from engine.project.view import View
@@ -52,6 +52,35 @@ def test_each_band_is_named_once_with_its_sign_and_no_noise_is(noise):
     assert found == pytest.approx([700, 900, 1400, 1460, 1800], abs=11 if noise else 0)
     assert len(peaks.peaks(curve, 2)) == 2
     assert not len(peaks.peaks(0 * curve, 5))
+
+
+def test_ripples_on_a_finely_sampled_band_are_not_bands():
+    x = np.linspace(0, 1, 10_001)
+    broad = np.exp(-(((x - 0.3) / 0.05) ** 2))
+    curve = broad * (1 + 0.3 * np.cos(4000 * (x - 0.3))) - 0.2 * (abs(x - 0.8) < 5e-5)
+    assert x[peaks.peaks(curve, 5)] == pytest.approx([0.3, 0.8])
+
+
+def test_typed_ranges_and_places_in_words():
+    assert range_from("1,500", "", "cut", AXIS) == Range(1500, None, "cut")
+    assert range_from(" ", "1,500", "keep", AXIS / 1000) == Range(None, 1.5)
+    for start, end in (("", ""), ("nan", "3"), ("3", "x")):
+        with pytest.raises(DataError, match="as numbers"):
+            range_from(start, end, "keep", AXIS)
+    assert [peaks.place_in_words(AXIS / by, 1.23456) for by in (1, 10, 1000)] == [
+        "1",
+        "1.2",
+        "1.235",
+    ]
+
+
+def test_times_of_day_are_counted_from_the_first_and_ambiguous_dates_are_not_offered():
+    times = Annotation.from_text("time", ["9:58", "10:04:30", "25:00", ""])
+    dates = Annotation.from_text("date", ["03/04/2024"] * 4)
+    assert trends.quantities(as_spectra(mixtures(4), annotations=(times, dates))) == ["time"]
+    minutes, title = trends.as_numbers(times)
+    np.testing.assert_array_equal(minutes, [0, 6.5, np.nan, np.nan])
+    assert title == "Minutes since 9:58"
 
 
 def test_the_strongest_variables_of_spectra_are_distinct_bands():
@@ -279,6 +308,11 @@ def test_a_photograph_is_rebuilt_from_no_more_bytes_than_are_stated(tmp_path):
     size = sum(part.nbytes for part in stored)
     assert reconstruction.stored_bytes(result, 10) == size
     assert reconstruction.storage_saved(result, 10) == pytest.approx(1 - size / image.nbytes)
+    fewer = analyse(dataset, Settings(excluded_samples=(9,), excluded_variables=(0,)))
+    greyed = image.copy()
+    greyed[8:16, 8:16] = greyed[::8, ::8, 0] = 150
+    np.testing.assert_array_equal(photograph.original(fewer, quietly), greyed)
+    assert photograph.rows_in_place(fewer)[1, :3].tolist() == [8, -1, 10]
     cubes.write_denoised(analysis, tmp_path, "tiff", quietly)
     np.testing.assert_allclose(tifffile.imread(tmp_path / "denoised.tif")[0], expected, atol=1e-3)
 
