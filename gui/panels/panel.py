@@ -136,8 +136,10 @@ class Panel(QFrame):
 
     def _fit_header(self) -> None:
         """The tools move to a line of their own before anything would be clipped."""
-        parts = (self.heading, self._toolbar, self.buttons, self._maximise)
-        cramped = sum(part.sizeHint().width() for part in parts) > self.width() - 24
+        room = self.width() - 24 - self.heading.fontMetrics().horizontalAdvance(self.title)
+        room -= self.buttons.sizeHint().width() + self._maximise.sizeHint().width()
+        self.heading.setWordWrap(room < 0)
+        cramped = self._toolbar.sizeHint().width() > room
         if cramped and not self._second_line.count():
             self._second_line.addWidget(self._toolbar, 0, Qt.AlignmentFlag.AlignLeft)
         elif not cramped and self._second_line.count():

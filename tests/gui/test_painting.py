@@ -126,7 +126,10 @@ def test_nothing_is_clipped_in_a_small_window(app, size):
         app.tab(tab)
         for panel in app.window.tabs.panels:
             assert panel.drawn and panel.body.height() > 80 and panel.width() > 230, panel.title
-            assert panel.heading.width() >= panel.heading.sizeHint().width(), panel.title
+            assert (
+                panel.heading.wordWrap()
+                or panel.heading.width() >= panel.heading.sizeHint().width()
+            )
             for kind in (QAbstractButton, QComboBox, QSpinBox):
                 for control in filter(kind.isVisible, panel.findChildren(kind)):
                     corner = control.mapTo(panel, control.rect().bottomRight())
