@@ -92,15 +92,42 @@ class Sparse:
 
     def part(self, rows: Any) -> Any:
         """These rows less `fill`, as a SciPy matrix."""
+        part = self._stored(rows)
+        return self._transformed(part if self.columns is None else part[:, self.columns], rows)
+
+    def row_totals(self, rows: slice) -> np.ndarray:
+        """Of the values as they are stored."""
+        return self._stored(rows) @ self._chosen.astype(float)
+
+    def column_sums(self, rows: slice) -> np.ndarray:
+        """Of the values less `fill`, and of their squares."""
+        # Cutting out columns costs more than summing a few in vain, if those can do no harm.
+        in_vain = 2 * self.shape[1] > self.width and (not self.functions or self.never_negative)
+        part = self._transformed(self._stored(rows), rows) if in_vain else self.part(rows)
+        part.data, ones = part.data.astype(float, copy=False), np.ones(part.shape[0])
+        total, part.data = ones @ part, np.square(part.data)
+        sums = np.stack([total, ones @ part])
+        return sums[:, self.columns] if in_vain and self.columns is not None else sums
+
+    @cached_property
+    def _chosen(self) -> np.ndarray:
+        return np.isin(np.arange(self.width), range(self.width) if self.columns is None else self.columns)
+
+    @cached_property
+    def never_negative(self) -> bool:
+        """Of the values as they are stored."""
+        return self.data.dtype.kind == "u" or bool(self.data.min(initial=0) >= 0)
+
+    def _stored(self, rows: Any) -> Any:
         positions = np.arange(*rows.indices(len(self))) if isinstance(rows, slice) else rows
-        part = self.matrix[positions if self.rows is None else self.rows[positions]]
-        if self.columns is not None:
-            part = part[:, self.columns]
+        return self.matrix[positions if self.rows is None else self.rows[positions]]
+
+    def _transformed(self, part: Any, rows: Any) -> Any:
         if not self.is_as_stored:
             values = part.data.astype(float)
             if self.factors is not None:
-                values *= np.repeat(self.factors[positions], np.diff(part.indptr))
-            part.data = self._mapped(values) - self.fill
+                values *= np.repeat(self.factors[rows], np.diff(part.indptr))
+            part.data = self._mapped(values) - self.fill if self.functions else values
         return part
 
     def __getitem__(self, key: Any) -> np.ndarray:

@@ -43,10 +43,7 @@ def moments(x: Matrix, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
     @np.errstate(invalid="ignore", over="ignore")
     def sparse_sums(rows: slice) -> np.ndarray:
         assert isinstance(x, Sparse)
-        part = x.part(rows)
-        part.data, ones = part.data.astype(float, copy=False), np.ones(part.shape[0])
-        total, part.data = ones @ part, np.square(part.data)
-        sums = np.stack([total, ones @ part])
+        sums = x.column_sums(rows)
         if len(full):  # columns that are mostly not zero may lie far from it
             block = x[rows, full] - shift[full]
             sums[:, full] = block.sum(axis=0), np.square(block).sum(axis=0)

@@ -235,7 +235,7 @@ class Stage:
     def negative(self) -> tuple[float, str]:
         """The lowest value, and the names of the variables that go below zero."""
         x = self.readings
-        if isinstance(x, Sparse) and not x.functions and x.data.min(initial=0) >= 0:
+        if isinstance(x, Sparse) and not x.functions and x.never_negative:
             return 0.0, ""
         lowest = extremes(x, self.progress)[0]
         below = self.variables.columns[lowest < 0]

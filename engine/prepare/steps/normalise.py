@@ -48,8 +48,7 @@ class Normalised(Learned):
 
     def all_sizes(self, x: Matrix, samples: Samples, progress: Progress) -> np.ndarray:
         if isinstance(x, Sparse) and self._skips_zeros(x):
-            ones = np.ones(x.shape[1])
-            parts = each_block(lambda rows: x.part(rows) @ ones, sparse_spans(x), progress, DOING)
+            parts = each_block(x.row_totals, sparse_spans(x), progress, DOING)
             return np.concatenate([*parts])
 
         def measure(rows: slice) -> np.ndarray:

@@ -29,7 +29,9 @@ class Stabilised(Learned):
         if (block < 0).any():
             raise DataError(f"The value {block.min():g} is not a count.")
         scaled = self.dispersion * block
-        return 2 * np.log2(np.sqrt(scaled) + np.sqrt(scaled + 1 + self.extra)) - self._level
+        roots = np.sqrt(scaled + (1 + self.extra))
+        roots += np.sqrt(scaled, out=scaled)
+        return 2 * np.log2(roots, out=roots) - self._level
 
     def invert(self, block: np.ndarray, before: np.ndarray, samples: Samples) -> np.ndarray:
         roots = np.maximum(
@@ -44,7 +46,7 @@ class Stabilised(Learned):
     def sentence(self) -> str:
         return (
             "A variance-stabilising transform for negative binomial counts was applied, with the "
-            f"dispersion trend {self.dispersion:.3g} + {self.extra:.3g} / mean fitted to the data."
+            f"dispersion trend {self.dispersion:.3g} + {round(self.extra, 4):.3g} / mean fitted to the data."
         )
 
 
