@@ -111,7 +111,9 @@ class Sparse:
 
     @cached_property
     def _chosen(self) -> np.ndarray:
-        return np.isin(np.arange(self.width), range(self.width) if self.columns is None else self.columns)
+        return np.isin(
+            np.arange(self.width), range(self.width) if self.columns is None else self.columns
+        )
 
     @cached_property
     def never_negative(self) -> bool:

@@ -46,7 +46,8 @@ class Stabilised(Learned):
     def sentence(self) -> str:
         return (
             "A variance-stabilising transform for negative binomial counts was applied, with the "
-            f"dispersion trend {self.dispersion:.3g} + {round(self.extra, 4):.3g} / mean fitted to the data."
+            f"dispersion trend {self.dispersion:.3g} + {round(self.extra, 4):.3g} / mean "
+            "fitted to the data."
         )
 
 
