@@ -1,6 +1,12 @@
 # Works the packaged window with the keyboard. check-linux.sh and check-windows.sh source it.
 
-focus() { timeout 120 xdotool search --sync --onlyvisible --name "$1" windowfocus --sync; }
+focus() { # TITLE; xdotool fails if any window closes while it looks, so it is asked again
+    local deadline=$((SECONDS + 180))
+    until timeout 20 xdotool search --onlyvisible --name "$1" windowfocus --sync 2>/dev/null; do
+        [ $SECONDS -lt $deadline ] || { echo "No window called $1 appeared." && return 1; }
+        sleep 0.3
+    done
+}
 
 answer() { # KEYS DIALOG-TITLE PATH
     xdotool key "$1"
