@@ -182,9 +182,22 @@ def _parsed(lines: list[str], separator: str) -> list[list[str]]:
     # A line that is a whole row, and is followed by one, cannot leave a quote open.
     whole = [count >= usual for count in counts] + [True]
     stray = [line.count('"') % 2 and whole[i] and whole[i + 1] for i, line in enumerate(lines)]
-    mended = ((s.replace('"', "”") if odd else s) + "\n" for s, odd in zip(lines, stray))
+    mended = [line.replace('"', "”") if odd else line for line, odd in zip(lines, stray)]
     with decoding():
-        return [*csv.reader(mended, delimiter=separator, skipinitialspace=True)]
+        rows = _csv_rows(mended, separator)
+        if any(stray) and _misfits(rows):  # it was prose with many commas, after all
+            return min(rows, _csv_rows(lines, separator), key=_misfits)
+    return rows
+
+
+def _csv_rows(lines: list[str], separator: str) -> list[list[str]]:
+    whole = (line + "\n" for line in lines)
+    return [*csv.reader(whole, delimiter=separator, skipinitialspace=True)]
+
+
+def _misfits(rows: list[list[str]]) -> int:
+    lengths = [len(row) for row in rows if row]
+    return len(lengths) - int(np.bincount(lengths, minlength=1).max())
 
 
 def split(text: str, separator: str) -> Cells:

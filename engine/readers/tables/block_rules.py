@@ -19,8 +19,8 @@ Found = dict[int, Verdict]
 MOST_ITEMS = 400  # a wider table is no questionnaire
 RUN = 6  # columns of counts
 EDGE = 60  # in a wider table, only so many columns at each end are looked at by name
-_ACROSS = re.compile(r"(?:\w+ )?(?:lon|long|lng|longitude|longitud|easting|east)(?: \w+){0,2}")
-_UP = re.compile(r"(?:\w+ )?(?:lat|latitude|latitud|northing|north)(?: \w+){0,2}")
+_ACROSS = re.compile(r"(?:\w+ )?(?:lon|long|lng|longitude|longitud|easting)(?: \w+){0,2}|east")
+_UP = re.compile(r"(?:\w+ )?(?:lat|latitude|latitud|northing)(?: \w+){0,2}|north")
 _PLANE = re.compile(
     r"(?:(?:utm|coord\w*|pos\w*|loc\w*|map) ?)?([xyen]) ?(utm|coo\w*|pos\w*|loc\w*|k?m)?"
 )
@@ -56,7 +56,7 @@ def coordinates(fields: Fields, variables: list[int]) -> Found:
     """They come in pairs: a latitude alone is a fact about the climate."""
     plain, verdict = _plain(fields, variables), Verdict("coordinates")
     across, up = ([i for i in plain if axis.fullmatch(plain[i])] for axis in (_ACROSS, _UP))
-    pair = across + up if across and up else []
+    pair = across + up if across and up and not fields.profile(up[0]).like_codes else []
     plane = {i: found for i in plain if (found := _PLANE.fullmatch(plain[i]))}
     for first, found in plane.items():
         second = plane.get(first + 1)

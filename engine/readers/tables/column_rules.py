@@ -131,7 +131,7 @@ def identifiers(column: Column) -> Verdict | None:
     nearly_unique = values.levels >= NEARLY_ALL * values.n
     if hint in ("counter", "design", "repeat") and values.rising:
         return found
-    if hint == "design" and column.leading and nearly_unique:
+    if nearly_unique and ((hint == "design" and column.leading) or column.words == ["rownames"]):
         return found
     if (
         not (column.leading and nearly_unique and values.n >= 10)
@@ -175,8 +175,10 @@ def positions(column: Column) -> Verdict | None:
         return None
     words = words_of(without_unit(column.fields.headings[column.index]))
     named = column.hint == "axis" or any(map(_POSITION.fullmatch, words[:1] + words[-1:]))
-    # People's ages and race times may be sorted too, but then they repeat unevenly.
+    # Race times may be sorted too, but then they repeat unevenly.
     in_turn = values.regular or (values.ordered and (values.n >= 8 and not values.few))
+    if "age" in words:  # that of a layer in a core
+        in_turn = values.ordered and values.n >= 20 and values.levels >= NEARLY_ALL * values.n
     if named and (in_turn or ("time" in words and values.ordered and not values.whole)):
         return Verdict("the time or place of each row")
     if values.evenly_spaced and column.share(lambda p: p.evenly_spaced) < 0.5:
@@ -246,7 +248,8 @@ def design(column: Column) -> Verdict | None:
     numbered = values.whole and values.low in (0, 1) and values.high <= 2 * values.levels
     # After the measurements, other values are often facts about a site that its samples share.
     if values.regular and (numbered or column.leading):
-        return Codes("the design, as it repeats regularly")
+        sure = values.whole or values.levels <= MOST_LEVELS / 2
+        return Codes("the design, as it repeats regularly", SURE if sure else LIKELY)
     if not (values.grouped and values.whole):
         return None
     evidence = "group codes, as equal numbers stand together"
@@ -271,6 +274,13 @@ def unnamed_codes(column: Column) -> Verdict | None:
     numbered = values.low in (0, 1) and values.high <= values.levels <= MOST_CLASSES and values.few
     same_scale = column.share(lambda p: p.whole and abs(p.high - values.high) <= 1) > 0.6
     if same_scale or not (values.like_codes or (numbered and values.levels > 1 and not titled)):
+        return None
+    among_indicators = column.share(lambda p: p.levels == 2) * len(column.peers) >= 2
+    if (
+        values.levels == 2
+        and among_indicators
+        and not column.fields.empty[column.index + 1 :].all()
+    ):
         return None
     if column.trailing and not titled:
         return Codes(evidence, SURE if coded < 0.2 or values.levels == 2 else LIKELY)

@@ -20,6 +20,7 @@ from .vocabulary import without_unit, words_of
 
 MOST_COLUMNS, MOST_MEASURED = 80, 12
 MOST_BESIDE = 4  # measurements, such as a retention time, beside the value
+MOST_REPEATS = 6  # values for one cell, on average
 FEWEST_VALUES_A_SAMPLE = 1.5
 MOST_CELLS_A_VALUE = 1000  # an emptier table than this was not meant to be pivoted
 _VALUE = re.compile(
@@ -101,7 +102,9 @@ def find_long(fields: Fields, variables: list[int]) -> tuple[Long, Verdict] | No
     if not keys:
         return None
     sample = _in_order_met(*(codes[index] for index in keys))[0]
-    if _different(sample, codes[variable]) < fields.count / 2 and len(measured) > 1:
+    says_so = _says(_VARIABLE, fields, variable) or fields.hint(variable) == "axis"
+    repeats = fields.count / _different(sample, codes[variable])
+    if sample.max() < 2 or repeats > (MOST_REPEATS if says_so or len(measured) == 1 else 2):
         return None
     own = [  # measurements that the wide table would lose
         index
@@ -109,7 +112,6 @@ def find_long(fields: Fields, variables: list[int]) -> tuple[Long, Verdict] | No
         if index != value
         and not any(determines(by, codes[index]) for by in (sample, codes[variable]))
     ]
-    says_so = _says(_VARIABLE, fields, variable) or fields.hint(variable) == "axis"
     if own and (not says_so or len(own) > MOST_BESIDE):
         return None
     sure = not set(own) - set(named) and likeness[variable] >= 2

@@ -43,11 +43,14 @@ def _judged(column: np.ndarray, sign: int) -> dict[float, Strength]:
     """The codes at the low (-1) or high (1) end. POSSIBLE needs support from another column."""
     distinct, counts = np.unique(column[~np.isnan(column)], return_counts=True)
     distinct, counts = distinct[::-sign], counts[::-sign]  # from the outside in
-    usual = np.isin(distinct, HIGH if sign > 0 else LOW) | (sign * distinct > HUGE)
+    usual = np.isin(distinct, HIGH if sign > 0 else LOW)
+    usual[:1] |= abs(distinct[0]) > HUGE * max(np.abs(distinct[1:]).max(initial=0) / 1e10, 1)
     codes = distinct[: (cut := len(usual) if usual.all() else int(usual.argmin()))].tolist()
     rest, repeats = distinct[cut:], counts[:cut].sum()
     if len(rest) < 2:
         return {code: POSSIBLE for code in codes if abs(code) >= 99}
+    if len(codes) > 1 and codes[0] >= -9 and sign < 0 and counts[:cut].min() < 3:
+        return {}  # the tail of a distribution
     found = {}
     for code in codes:
         gap, spread = abs(code - rest[0]), abs(rest[-1] - rest[0])

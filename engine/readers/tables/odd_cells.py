@@ -115,15 +115,25 @@ def missing_notes(
     if missing > len(words):
         kinds.insert(0, f"{missing - len(words):,} empty" if len(words) else "all of them empty")
         different += 1
-    notes = [Note(f"{counted(missing, 'missing cell')}: {listed(kinds, 8, different)}.")]
-    for row, column, text, _ in words.filter(pl.col("kind") != GAP).head(1).rows():
-        place = f"“{text[:20]}” under {names[column]} ({sheet.line.lower()} {row + 1})"
-        change = {"roles": ((names[column], "annotation"),)}
-        notes.append(
-            Note(
-                f"Text among numbers counts as missing, such as {place}.",
-                "warning",
-                (Remedy("Leave that column out", change),),
-            )
-        )
-    return notes
+    return [Note(f"{counted(missing, 'missing cell')}: {listed(kinds, 8, different)}.")]
+
+
+def stray_text_notes(
+    sheet: Sheet, words: pl.DataFrame, names: list[str], height: int, settled: set[int]
+) -> list[Note]:
+    """Much of it in a column suggests labels, unless its role is `settled`."""
+    words = words.filter(pl.col("kind") == TEXT)
+    if words.is_empty():
+        return []
+    counts = np.bincount(words["column"].to_numpy())
+    worst = max(np.flatnonzero(counts).tolist(), key=lambda i: (i not in settled, counts[i]))
+    row, _, example, _ = words.filter(pl.col("column") == worst).row(0)
+    name = names[worst]
+    place = f"“{example[:20]}” under {name} ({sheet.line.lower()} {row + 1})"
+    much = counts[worst] > max(2, height / 10) and worst not in settled
+    text = f"Text among numbers counts as missing, such as {place}."
+    out = Remedy("Leave that column out", {"roles": ((name, "annotation"),)})
+    if not much:
+        return [Note(text, "warning", (out,))]
+    keep = Remedy("Use as a variable", {"roles": ((name, "variable"),)})
+    return [Note(f"Is {name} a measurement? {text}", "question", (keep, out))]

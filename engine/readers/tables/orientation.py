@@ -166,7 +166,8 @@ def headings_of_variables(sides: Sides) -> Sign | None:
 def headings_of_samples(sides: Sides) -> Sign | None:
     headings = [heading.lower() for heading in sides.headings]
     if _share(SAMPLE_ID, headings) > 0.6:
-        return Sign(3, f"the headings are like {sides.headings[0][:20]}")
+        short = max(map(len, headings)) <= 3  # S1 may as well be a species or a sensor
+        return Sign(2 if short else 3, f"the headings are like {sides.headings[0][:20]}")
     stems = Counter(
         re.sub(r"[\W_]*(\d+(\.\d+)?|(?<=[\W_\d])[a-f])$", "", text) for text in headings
     )
@@ -184,7 +185,7 @@ def numbered_against_named(sides: Sides) -> Sign | None:
     if len(stems) > 1 or len(sides.headings) < 5 or not (stem := stems.pop()).endswith("#"):
         return None
     named = len({re.sub(r"\d+", "", name) for name in sides.names}) > 0.8 * len(sides.names)
-    if named and stem[:-1] not in _SERIES and len(stem) <= 5:
+    if named and max(map(len, sides.names)) > 2 and stem[:-1] not in _SERIES and len(stem) <= 5:
         return Sign(1, "the columns are numbered, while the rows have names")
     return None
 

@@ -15,7 +15,7 @@ from .vocabulary import TOTAL
 
 MOST_SUSPECTS, MOST_COMPARED = 200, 8
 MOST_ROWS_UNPROMPTED = 100_000  # longer tables are not added up unless a row's name suggests it
-ROUNDING = 0.06  # of a column's standard deviation
+ROUNDING = 0.06  # of a column's standard deviation, or of a smaller number itself
 
 STATISTICS = {
     TOTAL: (np.nansum, np.nanmean),
@@ -67,7 +67,7 @@ def _agrees(row: np.ndarray, block: np.ndarray, label: str) -> bool:
     if not known.any():
         return False
     row, block = row[known], block[:, known]
-    slack = ROUNDING * np.nanstd(block, axis=0)
+    slack = ROUNDING * np.minimum(np.nanstd(block, axis=0), np.abs(row) + 1)
     ways = next((of for name, of in STATISTICS.items() if re.match(f"(?i)({name})\\b", label)), ())
     # A row of totals often has means under rates, or nothing sensible under codes.
     right = np.sum([np.abs(row - of(block, axis=0)) <= slack for of in ways], axis=0) > 0

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from ...base.errors import DataError, Progress
-from ...base.notes import Note
+from ...base.notes import Note, Remedy
 from ...base.phrases import listed
 from ...data.dataset import Censored, Dataset, Numbered
 from ...data.options import ReadOptions
@@ -85,11 +85,16 @@ def _checked_cells(
             sheet, grid, rows, np.append(columns, worded).astype(int), fields.names, least
         )
     if not len(columns) or not len(rows):
+        aside = [fields.names[i] for i in np.flatnonzero(fields.numeric & ~fields.empty)]
         raise DataError(
             "No column holds measurements. Check the separator, the decimal mark and the "
-            "columns' roles in the import options."
+            "columns' roles in the import options.",
+            Remedy("Use all numbers", {"roles": tuple((name, "variable") for name in aside)})
+            if aside
+            else None,
         )
-    censored = odd_cells.censored_cells(grid.words_in(rows, columns), sheet.decimal)
+    words = grid.words_in(rows, columns)
+    censored = odd_cells.censored_cells(words, sheet.decimal)
     places = {"row": rows, "column": columns}
     censored = censored.with_columns(
         **{
@@ -97,7 +102,13 @@ def _checked_cells(
             for side, among in places.items()
         }
     )
-    return censored, odd_cells.missing_notes(sheet, grid, rows, columns, fields.names)
+    settled = set(
+        columns.tolist() if table.turned or table.long else chosen_roles(fields.names, options)
+    )
+    notes = odd_cells.missing_notes(sheet, grid, rows, columns, fields.names)
+    return censored, notes + odd_cells.stray_text_notes(
+        sheet, words, fields.names, len(rows), settled
+    )
 
 
 def _censored(cells: pl.DataFrame, samples: str, variables: str) -> Censored | None:
