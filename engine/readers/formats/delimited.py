@@ -92,7 +92,7 @@ def _chunks(path: Path, encoding: str, size: int, progress: Progress) -> Generat
                         if line.count('"') % 2:
                             break
                 progress("Reading", file.tell() / total)
-                yield chunk.rstrip("\x1a")
+                yield chunk.replace("\x1a", "")
                 chunk = reader.read(size)
         except UnicodeError as error:
             raise Ambiguous(

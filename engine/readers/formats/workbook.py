@@ -26,6 +26,7 @@ from ..tables.sheet_markup import Markup, markup_of
 
 HEAD_CELLS, BLOCK_CELLS = 200_000, 100_000
 FEWEST_NUMBERS = 60  # in a sheet that holds a table
+_NUMBER = re.compile(r"[-+\d.,eE ]*\d ?")
 MOST_OFFERED = 3  # other sheets that get a button
 
 
@@ -62,7 +63,7 @@ class Page:
     def numbers(self) -> float:
         """About how many it holds."""
         cells = chain.from_iterable(islice(self.rows(), self.top + 100))
-        digits = sum(bool(re.fullmatch(r"[-+\d.,eE ]*\d ?", _text(cell, "."))) for cell in cells)
+        digits = sum(type(c) is float or bool(_NUMBER.fullmatch(str(c))) for c in cells)
         return digits * max(self.sheet.height / 100, 1)
 
 
@@ -80,18 +81,18 @@ def open_sheet(path: Path, options: ReadOptions) -> Sheet:
     typed = Cells.from_rows([[c if isinstance(c, str) else "" for c in row] for row in head])
     decimal = options.decimal or find_decimal(typed, None)
 
-    def cells(rows: list[list[Any]]) -> Cells:
-        return Cells.from_rows([[_text(cell, decimal) for cell in row] for row in rows])
-
     def blocks(width: int, verbatim: list[int], progress: Progress) -> Iterator[Block]:
         rows, done = page.rows(), 0
         while some := [*islice(rows, page.row_count(BLOCK_CELLS))]:
             progress("Reading", done / (page.sheet.total_height + 1))
             done += len(some)
-            yield block_from_cells(cells(some), decimal, width, verbatim)
+            texts = [["" if type(c) is float else _text(c, decimal) for c in row] for row in some]
+            numbers = np.array([c if type(c) is float else np.nan for row in some for c in row])
+            yield block_from_cells(Cells.from_rows(texts), decimal, width, verbatim, numbers)
 
     notes = tuple(_notes(page, names, rivals, passed_one))
-    return Sheet(cells(head), decimal, blocks, "Row", notes, {"part": page.name}, tuple(names))
+    cells = Cells.from_rows([[_text(cell, decimal) for cell in row] for row in head])
+    return Sheet(cells, decimal, blocks, "Row", notes, {"part": page.name}, tuple(names))
 
 
 def _chosen_page(path: Path, wanted: str | None) -> Choice:

@@ -35,12 +35,12 @@ _SURVEY_FIELDS = re.compile(
 )
 
 
-def _ends(variables: list[int]) -> list[int]:
+def ends(variables: list[int]) -> list[int]:
     return variables if len(variables) <= 2 * EDGE else variables[:EDGE] + variables[-EDGE:]
 
 
 def _plain(fields: Fields, variables: list[int]) -> dict[int, str]:
-    return {index: " ".join(words_of(fields.headings[index])) for index in _ends(variables)}
+    return {index: " ".join(words_of(fields.headings[index])) for index in ends(variables)}
 
 
 def survey_records(fields: Fields, variables: list[int]) -> Found:
@@ -182,12 +182,12 @@ def _stem(heading: str) -> str:
 def beside_a_series(fields: Fields, variables: list[int]) -> Found:
     """A few columns of their own kind, before or after many that are numbered alike."""
     stem = _stem(fields.headings[variables[len(variables) // 2]])
-    ends = _ends(variables)
-    alike = [index for index in ends if _stem(fields.headings[index]) == stem]
+    outer = ends(variables)
+    alike = [index for index in outer if _stem(fields.headings[index]) == stem]
     if not stem or not alike:
         return {}
-    others = [index for index in ends if not alike[0] <= index <= alike[-1]]
-    unbroken = len(alike) >= 0.9 * (len(ends) - len(others))
+    others = [index for index in outer if not alike[0] <= index <= alike[-1]]
+    unbroken = len(alike) >= 0.9 * (len(outer) - len(others))
     if not unbroken or len(variables) - len(others) < max(12, 3 * len(others)):
         return {}
     numbered = [index for index in others if _stem(fields.headings[index])]

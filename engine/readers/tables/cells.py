@@ -11,6 +11,7 @@ import polars as pl
 from ...base.errors import Ambiguous
 
 EMPTY, NUMBER, GAP, TEXT = range(4)
+MOST_VOTERS = 20_000  # cells that decide the decimal mark
 
 # What people and instruments write where a measurement is missing.
 GAP_PATTERN = (
@@ -53,7 +54,8 @@ def _bare(texts: pl.Series) -> pl.Series:
 def parse_numbers(texts: pl.Series, decimal: str) -> np.ndarray:
     """NaN wherever a cell is not a finite number."""
     numbers = _cast(texts, decimal)
-    if numbers.null_count() and len(rest := (numbers.is_null() & (texts != "")).arg_true()):
+    rest = numbers.is_null().arg_true()
+    if len(rest) and len(rest := rest.filter(texts.gather(rest).str.contains("[0-9０-９]"))):
         bare = _bare(texts.gather(rest))
         ungrouped = bare.str.replace_all(rf"[^\d{decimal}+-]", "")
         bare = ungrouped.zip_with(bare.str.contains(_grouped(decimal)), bare)
@@ -65,7 +67,11 @@ def parse_numbers(texts: pl.Series, decimal: str) -> np.ndarray:
 
 def find_decimal(cells: "Cells", separator: str | None) -> str:
     """The file's decimal mark, from the cells that make sense with only one of the two."""
-    bare = _bare(cells.texts.filter(cells.texts.str.contains_any([".", ","])))
+    commas, points = (cells.texts.str.contains(mark, literal=True) for mark in ",.")
+    if separator == "," and not commas.any():
+        return "."
+    some = cells.texts.filter(commas | points)
+    bare = _bare(some.gather_every(len(some) // MOST_VOTERS + 1))
     marked = bare.filter(bare.str.contains(r"^[+-]?[\d ]*[.,][\d.,]*\d(?:[eE][+-]?\d+)?$"))
     point, comma = (~np.isnan(parse_numbers(marked, mark)) for mark in ".,")
     votes = (point & ~comma).sum() - (comma & ~point).sum()
@@ -145,6 +151,8 @@ def kinds_of(texts: pl.Series, numbers: np.ndarray) -> np.ndarray:
     kinds = np.full(len(texts), NUMBER, np.uint8)
     rest = np.flatnonzero(np.isnan(numbers))
     words = texts.gather(rest).str.strip_chars()
+    if words.is_empty():
+        return kinds
     gap = (words.str.contains(GAP_PATTERN) | words.str.contains(INFINITE_PATTERN)).to_numpy()
     kinds[rest] = np.where((words == "").to_numpy(), EMPTY, np.where(gap, GAP, TEXT))
     return kinds

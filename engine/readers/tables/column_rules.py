@@ -243,6 +243,8 @@ def design(column: Column) -> Verdict | None:
         values.whole or values.levels <= MOST_LEVELS
     ):
         return None
+    if not (values.regular or values.grouped):
+        return None
     if column.share(lambda p: p.regular or p.grouped) > 0.6:
         return None
     numbered = values.whole and values.low in (0, 1) and values.high <= 2 * values.levels

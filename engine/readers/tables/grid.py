@@ -16,7 +16,7 @@ from .cells import EMPTY, NUMBER, Cells, kinds_of, parse_numbers
 
 WORDS = pl.Schema({"row": pl.Int32, "column": pl.Int32, "text": pl.String, "kind": pl.UInt8})
 NO_WORDS = pl.DataFrame(schema=WORDS)
-PLAIN_INTEGER = r"^(?:0|-?[1-9]\d{0,14})$"  # its number spells it, so the text need not be kept
+PLAIN_INTEGER = r"^(?:0|-?[1-9]\d{0,14})?$"  # its number spells it, so the text need not be kept
 
 
 class Block(NamedTuple):
@@ -63,8 +63,13 @@ def _words(
     return words.filter((pl.col("kind") != NUMBER) | ~pl.col("text").str.contains(PLAIN_INTEGER))
 
 
-def block_from_cells(cells: Cells, decimal: str, width: int, verbatim: list[int]) -> Block:
+def block_from_cells(
+    cells: Cells, decimal: str, width: int, verbatim: list[int], typed: np.ndarray | None = None
+) -> Block:
+    """`typed` has the cells that are numbers already, and NaN for the rest. Their text is empty."""
     flat = parse_numbers(cells.texts, decimal)
+    if typed is not None:
+        flat = np.fmin(flat, typed)
     keep = np.isnan(flat)
     for column in verbatim:
         keep[(cells.starts + column)[cells.lengths > column]] = True

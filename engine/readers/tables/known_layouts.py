@@ -14,6 +14,7 @@ class KnownLayout(NamedTuple):
     annotation_rows: str = ""  # comment lines that describe the samples
 
 
+MOST_SEARCHED = 3000  # headings, for a signature
 _MAXQUANT = ("LFQ.intensity.+", r"Reporter.intensity.corrected.\d+.*", "Intensity[ .].+")
 _MAXQUANT_FLAGS = ("Reverse", "Potential contaminant", "Contaminant", "Only identified by site")
 KNOWN_LAYOUTS = (
@@ -62,7 +63,7 @@ def headed(heading: str, names: list[str]) -> list[int]:
 
 def known_layout(names: list[str]) -> KnownLayout | None:
     """With only the pattern that its samples have here."""
-    present = set(map(_plain, names))
+    present = set(map(_plain, names[:MOST_SEARCHED]))
     for layout in KNOWN_LAYOUTS:
         if not present.issuperset(map(_plain, layout.signature)):
             continue

@@ -17,7 +17,8 @@ from .profile import NEARLY_ALL
 from .verdict import SURE, Verdict
 from .vocabulary import DATE, words_of
 
-MOST_INSPECTED = 60  # in a wider table, only the ends and telling headings have their values read
+MOST_INSPECTED = 60  # in a wider table, only telling headings near the ends have their values read
+FEWEST_ITEMS = 5
 LIKE_A_CLASS = ("class", "design")
 
 
@@ -70,12 +71,12 @@ def find_roles(fields: Fields, chosen: dict[int, str]) -> Roles:
 def _unscored_items(fields: Fields, roles: Roles, chosen: dict[int, str]) -> list[Note]:
     """Many columns with the same few words are answers, on a scale whose order is not known."""
     alike: dict[str, list[int]] = defaultdict(list)
-    for index in fields.worded[:MOST_INSPECTED]:
+    for index in fields.worded[:MOST_INSPECTED] if len(fields.worded) >= FEWEST_ITEMS else ():
         if index not in chosen and 2 < fields.profile(index).levels <= 7:
             for answer in set(fields.texts(index, fields.examined)) - {"", *UNKNOWN}:
                 alike[answer].append(index)
     answer, items = max(alike.items(), key=lambda pair: (len(pair[1]), pair[0]), default=("", []))
-    if len(items) < max(5, len(roles.having("variable"))):
+    if len(items) < max(FEWEST_ITEMS, len(roles.having("variable"))):
         return []
     text = (
         f"Should the {len(items)} columns with answers like “{answer[:30]}” be analysed? They are "
@@ -141,7 +142,7 @@ def _judged(fields: Fields, variables: list[int], chosen: dict[int, str]) -> dic
         start += 1
     while start + 1 < stop and judge(variables[stop - 1], False, True):
         stop -= 1
-    for index in variables[start + 1 : stop - 1]:
+    for index in block_rules.ends(variables[start + 1 : stop - 1]):
         if len(variables) <= MOST_INSPECTED or fields.hint(index):
             judge(index, False, False)
     apply(block_rules.BLOCK_RULES)

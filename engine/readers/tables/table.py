@@ -132,7 +132,10 @@ def _from_rows(sheet: Sheet, table: Table, options: ReadOptions, progress: Progr
 
 
 def _names(texts: pl.Series) -> list[str]:
-    return [text or str(number) for number, text in enumerate(texts.to_list(), 1)]
+    names = texts.to_list()
+    for index in (texts == "").arg_true():
+        names[index] = str(index + 1)
+    return names
 
 
 def _from_columns(sheet: Sheet, table: Table, options: ReadOptions, progress: Progress) -> Dataset:

@@ -132,6 +132,8 @@ def spectral_axis(headings: list[str]) -> tuple[np.ndarray, str] | None:
     first = SPECTRAL.fullmatch(headings[0]) if len(headings) > 2 else None
     if not first:
         return None
+    if first["prefix"] and not first["unit"] and first["at"] in ("0", "1"):  # V1, V2…
+        return None
     found = (match for match in map(SPECTRAL.fullmatch, headings) if match)
     axis = np.array(
         [float(m["at"].replace(",", ".")) for m in found if m["prefix"] == first["prefix"]]
