@@ -12,13 +12,9 @@ def centroid(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.array([x.mean(), y.mean()])
 
 
-def data_ellipse(x: np.ndarray, y: np.ndarray) -> np.ndarray | None:
-    return ellipse(x, y) if len(x) >= FEWEST_FOR_ELLIPSE else None
-
-
 def mean_ellipse(x: np.ndarray, y: np.ndarray) -> np.ndarray | None:
     """Hotelling's 95% confidence region for the mean: the data ellipse, √n times smaller."""
-    outline, centre = data_ellipse(x, y), centroid(x, y)[:, None]
+    outline, centre = ellipse(x, y), centroid(x, y)[:, None]
     return None if outline is None else centre + (outline - centre) / np.sqrt(len(x))
 
 

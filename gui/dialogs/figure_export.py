@@ -12,7 +12,7 @@ from engine.project.project import Analysis
 from ..figures.look import editable_axes, title_key
 from ..panels.figure_panel import FigurePanel
 from ..panels.look_forms import NamesForm, StyleForm
-from ..plotting.export import FORMATS, PRESETS, Page, Paper, as_image, lay_out, paper_for
+from ..plotting.export import FORMATS, PRESETS, Page, Paper, as_image, paper_for
 from ..state.worker import Worker
 from ..widgets.controls import (
     button,
@@ -30,7 +30,7 @@ PREVIEW = (520, 400)
 
 
 def page_of(panel: FigurePanel, analysis: Analysis, paper: Paper) -> Page:
-    return lay_out(panel.canvas.figure, paper, panel.canvas)
+    return panel.page(paper)
 
 
 class FigureDialog(QDialog):
@@ -136,7 +136,7 @@ class FigureDialog(QDialog):
             return
         paper, density = self.paper, self.devicePixelRatioF()
         dpi = int(25.4 * density * min(PREVIEW[0] / paper.width, PREVIEW[1] / paper.height))
-        page = page_of(self.panel, self.workspace.current, replace(paper, dpi=dpi))
+        page = self.panel.page(replace(paper, dpi=dpi))
 
         def show(image: QImage) -> None:
             image.setDevicePixelRatio(density)

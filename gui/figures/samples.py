@@ -1,6 +1,5 @@
-"""How samples are drawn: colours, shapes, names, and the outlines of their groups."""
+"""How samples are drawn: their colours, shapes and names."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -9,7 +8,6 @@ import numpy as np
 from engine import Result
 from engine.base.colouring import SEQUENTIAL, levels_of, ramp
 from engine.data.dataset import Annotation, find_name
-from engine.measures import outlines
 from engine.project.project import Analysis
 
 from ..plotting.marks import (
@@ -20,7 +18,6 @@ from ..plotting.marks import (
     Excerpt,
     Labels,
     Legend,
-    Line,
     Mark,
     Points,
     Scale,
@@ -32,7 +29,7 @@ from .options import Options, option
 from .parts import GROUP_COLOURS, positions_named
 from .scene import Scene
 
-MOST_GROUPS, MOST_OUTLINED, GRADIENT_STEPS = 4000, 60, 64
+MOST_GROUPS, GRADIENT_STEPS = 4000, 64
 OUTERMOST = Excerpt(40, 20, "outermost")
 NOT_KNOWN = "unknown"
 
@@ -200,66 +197,3 @@ def names_of(scene: Scene, points: Points) -> list[Mark]:
             points.x[order], points.y[order], names, "ink", ids[order], "samples", excerpt=OUTERMOST
         )
     ]
-
-
-class Outlines(NamedTuple):
-    lines: list[Line]
-    centroids: list[Points]
-    key: str  # what they are, for the caption
-
-
-def outlines_of(scene: Scene, style: Style, points: Points) -> Outlines:
-    options = scene.options(SampleOptions)
-    ellipses: dict[str, tuple[Callable[..., np.ndarray | None], float]] = {}
-    if options.ellipses:
-        ellipses["Ellipses hold 95% of a normal population like each group."] = (
-            outlines.data_ellipse,
-            1,
-        )
-    if options.mean_ellipses:
-        which = "Inner ellipses" if ellipses else "Ellipses"
-        ellipses[f"{which} are 95% confidence regions of the means."] = outlines.mean_ellipse, 1.5
-    if not (ellipses or options.hulls or options.centroids):
-        return Outlines([], [], "")
-    grouped = style.grouped and points.colours is not None
-    codes = np.asarray(points.colours) if grouped else np.zeros(len(points.x), int)
-    known = [code for code in np.unique(codes) if not grouped or code < len(style.palette) - 1]
-    lines, centroids, too_small = [], [], 0
-    for code in known[:MOST_OUTLINED]:
-        x, y = points.x[codes == code], points.y[codes == code]
-        colour = style.palette[code] if grouped else "muted"
-        drawn = [
-            (curve, width) for make, width in ellipses.values() if (curve := make(x, y)) is not None
-        ]
-        lacking = len(drawn) < len(ellipses)
-        too_small += lacking
-        if options.hulls or lacking:
-            drawn.append((outlines.hull(x, y), 0.9))
-        lines += [Line(curve[0], curve[1], colour, width, filled=True) for curve, width in drawn]
-        if options.centroids:
-            across, up = outlines.centroid(x, y)[:, None]
-            own = np.unique(np.broadcast_to(points.shapes, codes.shape)[codes == code])
-            shape = int(own[0]) if len(own) == 1 else 0
-            centroids.append(
-                Points(
-                    across,
-                    up,
-                    (colour,),
-                    None,
-                    shape,
-                    5 if options.mean_ellipses else 10,
-                    outlined=True,
-                )
-            )
-    key = list(ellipses) if too_small < len(known[:MOST_OUTLINED]) else []
-    if options.hulls:
-        key.append("Polygons are convex hulls.")
-    if too_small:
-        key.append(
-            f"Groups of fewer than {outlines.FEWEST_FOR_ELLIPSE} get a convex hull, not an ellipse."
-        )
-    if options.centroids:
-        key.append("Outlined markers are the means.")
-    if len(known) > MOST_OUTLINED:
-        key.append(f"Only the first {MOST_OUTLINED} groups are outlined.")
-    return Outlines(lines, centroids, " ".join(key))

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 from engine import Result
 from engine.base.density import Window
-from engine.project.project import Analysis
+from engine.project.project import Analysis, Project
 from engine.project.stored_values import entries_of
 from engine.project.view import View
 
@@ -85,7 +85,8 @@ class Scene(Analysis):
             and self.fits(other.project)
         )
 
-    def fits(self, project: Any) -> bool:
+    def fits(self, project: Project) -> bool:
+        """As for any analysis, whose view is a plain value."""
         return Analysis(self.project, self.result).fits(project)
 
     def looks_like(self, other: "Scene") -> bool:

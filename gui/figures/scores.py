@@ -22,7 +22,8 @@ from ..plotting.marks import (
 )
 from .kind import FigureKind, never
 from .options import Options, option
-from .samples import SampleOptions, encoding, names_of, outlines_of, style_of, with_guests
+from .outlines import outlines_of
+from .samples import SampleOptions, encoding, names_of, style_of, with_guests
 from .scene import Scene
 
 MOST_PAIRED = 4

@@ -15,6 +15,7 @@ from ..figures.scene import Scene
 from ..figures.scree import kept_at
 from ..figures.space import SpaceOptions, spun
 from ..plotting.canvas import Canvas
+from ..plotting.export import Page, Paper, lay_out
 from ..plotting.marks import Chart, Figure
 from ..state.workspace import Workspace
 from ..widgets.controls import tool
@@ -141,6 +142,10 @@ class FigurePanel(Panel):
         )
         others = [label for label in labels if label[:2] != key]
         self.set_option(Framing, "labels", (*others, (*key, across, up)), chart.owner)
+
+    def page(self, paper: Paper) -> Page:
+        """What is on show, with its zoom and selection, laid out for export."""
+        return lay_out(self.canvas.figure, paper, self.canvas)
 
     def present(self, figure: Figure) -> None:
         self.canvas.show_selection(self.workspace.selection, redraw=False)
