@@ -20,7 +20,7 @@ from .spectra import AxisKind, axis_kind, monotonic, with_axis, with_axis_descri
 from .stored import LABEL_NAME, Arrays, Stored, compact
 
 VARIABLES_NAME = re.compile(r"(feature|var|col)\w*names|columns|genes", re.I)
-AXIS_NAME = re.compile(r"wave|wl|nm|lambda|band|axis|freq|shift|ppm|energy", re.I)
+AXIS_NAME = re.compile(r"wave|wl|^wn|nm|lambda|band|axis|freq|shift|ppm|energy", re.I)
 BANDS = AxisKind("Band")
 LEAST_ORDERED = 0.8  # steps one way less steps the other, as a share of an axis's points
 

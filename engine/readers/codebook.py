@@ -124,7 +124,7 @@ def _notes(
 ) -> list[Note]:
     notes = []
     if items:
-        notes.append(Note(f"Labelled answers are analysed by their codes: {listed(items)}."))
+        notes.append(Note(f"Labelled answers are analysed by their codes: {listed(items, 4)}."))
     if groups:
         remedy = Remedy("Use their codes", {"roles": tuple((name, "variable") for name in groups)})
         notes.append(

@@ -12,6 +12,7 @@ from ..base.errors import Cancelled, DataError
 from ..base.phrases import printable
 
 LONGEST_CAUSE = 200
+INCOMPLETE = "The file is incomplete: its end is missing. Copy or export it again."
 NOT_THE_CONTENTS = (FileNotFoundError, PermissionError, MemoryError, ImportError, NameError)
 
 

@@ -55,7 +55,7 @@ def _ways(path: Path, known: Dataset) -> Iterator[tuple[Path, ReadOptions]]:
         return
     with naming(path):
         found = format_of(path)
-        part = _part_like(known, path) if known.part else None
+        part = _part_like(known, path) if known.part else own.part
     one_image = found.holds == "image" and known.image_shape and not known.photo_shape
     if one_image or (found is TEXT and known.axis is not None):
         yield path.parent, replace(meant, files=(path.name,))
@@ -69,7 +69,7 @@ def _ways(path: Path, known: Dataset) -> Iterator[tuple[Path, ReadOptions]]:
             yield path, replace(meant, part=part, roles=named)
         yield path, replace(meant, part=part)
         plain = replace(plain, decimal=own.decimal)
-    yield path, replace(plain, part=part or (own.part if found.holds == "spectra" else None))
+    yield path, replace(plain, part=part)
     if own.long:
         yield path, replace(plain, part=part, long=None)
     if not isinstance(known.variable_names, Numbered):

@@ -86,7 +86,8 @@ def as_samples(stack: np.ndarray, progress: Progress) -> Dataset:
 def from_pages(stack: np.ndarray, options: ReadOptions, progress: Progress) -> Dataset:
     """The images of one file."""
     if len(stack) == 1:
-        return photograph(np.array(stack[0]), options)
+        memory.require(3 * stack.nbytes, "Cutting up this image", "Save a smaller one.")
+        return photograph(stack[0], options)
     if stack.ndim == 4:
         return as_samples(stack, progress)
     dataset = single_array(stack, options, progress)

@@ -228,3 +228,11 @@ def test_a_changed_byte_or_a_lost_end_gives_data_or_a_refusal(specimen, name, da
     with contextlib.suppress(DataError):
         dataset = read(path)
         assert dataset.values.shape == (len(dataset.sample_names), len(dataset.variable_names))
+
+
+@pytest.mark.parametrize("name", ["stack LZW.tif", "spectra.spc", "map.wdf", "statistics.xpt"])
+def test_a_file_that_lost_its_end_does_not_open_with_fewer_samples(specimen, tmp_path, name):
+    whole = specimen(name)[1]
+    (path := tmp_path / name).write_bytes(whole[: len(whole) * 7 // 10 + 1])
+    with pytest.raises(DataError, match="incomplete"):
+        read(path)

@@ -9,11 +9,12 @@ from .unread import NotRead, why_unread
 
 START = 4096  # bytes that a signature may look at
 TEXT = Format("delimited", "table")  # whatever is nothing else
-# Any text in a folder is tried as this. On its own it takes the remarks of LabSpec or WiRE.
+# Any text in a folder is tried as this. On its own it takes an instrument's remarks or ending.
 TWO_COLUMNS = Format(
     "spectrum_files",
     "spectra",
     rb"(#[^\n=]*=[^\n]*\n){9,}([-\d.,]+\t[-+\d.,eE]+\r?\n){9}|#Wave\t+#Intensity",
+    (".dpt",),
 )
 HDF5, TEXT_START = rb"\x89HDF", rb"(\xef\xbb\xbf)?"
 JCAMP = (".jdx", ".jcm")
@@ -60,7 +61,7 @@ FORMATS = (
     Format("omnic", "spectra", rb"Spectral Data File"),
     Format("wdf", "spectra", rb"WDF1"),
     Format("spc", "spectra", rb"(?!PK\x03\x04).[KLM]"),
-    Format("labspec", "spectra", rb"(#[^\n]*\n)*\t{1,3}-?\d"),
+    Format("labspec", "spectra", rb"(#[^\n]*\n)*( ?\t){1,3}-?\d"),
     TWO_COLUMNS,
     Format("parquet", "table", rb"PAR1\x15"),
     Format("workbook", "table", rb"PK\x03\x04|\xd0\xcf\x11\xe0"),

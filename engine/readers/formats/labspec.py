@@ -17,21 +17,22 @@ from ..maps import with_positions
 from ..source import first_bytes, opened
 from ..spectra import monotonic, remarked_axis, spectra_from
 
-LEAST_POINTS = 16
-TOP = re.compile(rb"((?:#[^\n]*\n)*)(\t{1,3})([^\n]+)\n([^\n]+)\n")
+LEAST_POINTS = 8
+TOP = re.compile(rb"((?:#[^\n]*\n)*)((?: ?\t){1,3})([^\n]+)\n([^\n]+)\n")
 POSITIONS = {1: ["Position"], 2: ["X", "Y"], 3: ["Z", "X", "Y"]}
 
 
 def recognises(path: Path) -> bool:
     """A plain table can start with a blank cell too, so a series needs the instrument's remarks."""
     top = TOP.match(first_bytes(path, 2**20))
-    if not top or (len(top[2]) == 1 and b"=\t" not in top[1]):
+    positions = top[2].count(b"\t") if top else 0
+    if not top or (positions == 1 and b"=\t" not in top[1]):
         return False
     try:
         axis, row = (np.array(top[i].replace(b",", b".").split(), float) for i in (3, 4))
     except ValueError:
         return False
-    return len(row) == len(axis) + len(top[2]) and len(axis) >= LEAST_POINTS and monotonic(axis)
+    return len(row) == len(axis) + positions and len(axis) >= LEAST_POINTS and monotonic(axis)
 
 
 def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from brukeropus.file import OPUSFile
 
-from ...base.errors import Progress
+from ...base.errors import DataError, Progress
 from ...base.notes import Note
 from ...base.phrases import made_unique
 from ...data.dataset import Dataset
 from ...data.options import ReadOptions
-from ..failures import decoding
+from ..failures import INCOMPLETE, decoding
 from ..format import chosen_part
 from ..spectra import MICROMETRES, RAMAN_SHIFT, UNKNOWN_AXIS, WAVENUMBER, spectra_from
 
@@ -43,5 +43,8 @@ def _blocks(path: Path) -> dict[str, Any]:
         return raw, -block.y.ndim
 
     with decoding():
-        blocks = sorted(OPUSFile(path).iter_all_data(), key=rank)
+        file, size = OPUSFile(path), path.stat().st_size
+        if any(entry["start"] + entry["size"] > size for entry in file.directory.toc):
+            raise DataError(INCOMPLETE)  # or a raw spectrum would stand in for the lost result
+        blocks = sorted(file.iter_all_data(), key=rank)
     return dict(zip(made_unique(block.label for block in blocks), blocks))

@@ -9,7 +9,7 @@ import numpy as np
 from ...base.errors import DataError, Progress
 from ...data.dataset import Dataset
 from ...data.options import ReadOptions
-from ..failures import decoding
+from ..failures import INCOMPLETE, decoding
 from ..maps import with_positions
 from ..spectra import (
     CHEMICAL_SHIFT,
@@ -86,6 +86,9 @@ def recognises(path: Path) -> bool:
 def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
     data = path.read_bytes()
     header = _header(data, len(data))
+    rest = (len(data) - OLD_HEADER) % (SUBHEADER + header.points * header.width)
+    if header.version == OLD and header.flags & SEVERAL and rest:  # it does not count its subfiles
+        raise DataError(INCOMPLETE)
     with decoding():
         axes, rows, times = zip(*_subfiles(data, header))
     kind, measure = AXES.get(header.axis, UNKNOWN_AXIS), MEASURES.get(header.measure, "")

@@ -14,12 +14,13 @@ from ...base.notes import Note
 from ...base.phrases import listed
 from ...data.options import ReadOptions
 from ..codebook import with_labels_understood
-from ..failures import decoding
+from ..failures import INCOMPLETE, decoding
 from ..listing import beside
 from ..source import first_bytes, is_gzipped
 from ..tables.frames import sheet_from_frame
 from ..tables.grid import Sheet
 
+TRANSPORT_RECORD = 80  # bytes; a SAS transport file does not count its rows
 BYTES_A_CELL = 50  # the library makes a Python object of each
 
 
@@ -34,6 +35,8 @@ def open_sheet(path: Path, options: ReadOptions) -> Sheet:
     if is_gzipped(path):
         raise DataError("Unpack it first: this format cannot be read while it is gzipped.")
     call = _library_call(path)
+    if call is pyreadstat.read_xport and path.stat().st_size % TRANSPORT_RECORD:
+        raise DataError(INCOMPLETE)
     asked: dict[str, Any] = {"output_format": "polars"}
     if options.encoding and call is not pyreadstat.read_por:
         asked["encoding"] = options.encoding
@@ -50,12 +53,13 @@ def open_sheet(path: Path, options: ReadOptions) -> Sheet:
             labels = {name: formats[own] for name, own in used if own in formats}
     if frame.is_empty():
         raise DataError("It describes its variables, but holds no cases.")
-    notes = []
-    if declared := about.missing_ranges:
-        text = f"Values that the file declares missing are gaps, in {listed(list(declared))}."
-        notes.append(Note(text))
-        for name in declared.keys() & labels.keys():
-            labels[name] = {c: t for c, t in labels[name].items() if not _within(c, declared[name])}
+    notes, declared = [], about.missing_ranges
+    if affected := [name for name in declared if frame[name].has_nulls()]:
+        notes.append(
+            Note(f"Values that the file declares missing are gaps, in {listed(affected, 4)}.")
+        )
+    for name in declared.keys() & labels.keys():
+        labels[name] = {c: t for c, t in labels[name].items() if not _within(c, declared[name])}
     chosen = {name for name, role in options.roles if role == "variable"}
     frame, items, said = with_labels_understood(frame, labels, about.variable_measure, chosen)
     sheet = sheet_from_frame(pl.DataFrame([*map(_whole_if_it_is, frame)]), (*notes, *said))

@@ -16,7 +16,7 @@ from ...base.notes import Note, Remedy
 from ...data.dataset import Dataset
 from ...data.options import ReadOptions
 from ..arrays import single_array
-from ..failures import decoding
+from ..failures import INCOMPLETE, decoding
 from ..maps import with_positions, without_empty_pixels
 from ..on_disk import mapped
 from ..stacks import from_pages, stack_of
@@ -41,6 +41,8 @@ Series = Any  # tifffile's TiffPageSeries, whose pages are typed as perhaps abse
 def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
     with _opened(path) as (tiff, every):
         first = every[0]
+        if not (first.dataoffset and first.kind in ("imagej", "shaped") and len(first) > 1):
+            _require_last_page(tiff)
         stacks = [_stack(path, tiff, series, progress) for series in every]
         mark, coloured = _no_data(first), first.keyframe.photometric in COLOURED
         sizes = {axis: first.shape[first.axes.index(axis)] for axis in _sample_axes(tiff, first)}
@@ -115,7 +117,19 @@ def _opened(path: Path, **flags: bool) -> Iterator[tuple[tifffile.TiffFile, list
             if promised > (count := len(tiff.pages)):
                 raise DataError(f"The file is incomplete: it has {count} of its {promised} images.")
         every = [series for series in every if not series.keyframe.is_reduced] or [every[0]]
+        depth = max(series.dtype.itemsize for series in every)
+        # A microscope may put an 8-bit picture, for display, before the measured one.
+        if len(every) == 2 and all(len(series) == 1 for series in every):
+            every = [series for series in every if series.dtype.itemsize == depth]
         yield tiff, every
+
+
+def _require_last_page(tiff: tifffile.TiffFile) -> None:
+    """Where the chain of pages leads past the end, tifffile goes on with those that it has."""
+    tiff.filehandle.seek(tiff.pages.next_page_offset or 0)
+    pointer = tiff.filehandle.read(tiff.tiff.offsetsize)
+    if len(pointer) < tiff.tiff.offsetsize or any(pointer):
+        raise DataError(INCOMPLETE)
 
 
 def _sample_axes(tiff: tifffile.TiffFile, series: Series) -> list[str]:

@@ -13,7 +13,7 @@ from ...base.errors import DataError, Progress
 from ...base.notes import Note
 from ...data.dataset import Dataset
 from ...data.options import ReadOptions
-from ..failures import decoding
+from ..failures import INCOMPLETE, decoding
 from ..maps import with_positions
 from ..spectra import NANOMETRES, RAMAN_SHIFT, UNKNOWN_AXIS, AxisKind, spectra_from
 
@@ -60,5 +60,5 @@ def _require_whole(path: Path) -> None:
         while len(start := file.read(BLOCK.size)) == BLOCK.size:
             name, length = BLOCK.unpack(start)
             if length < BLOCK.size or (name == b"DATA" and at + length > size):
-                raise DataError("The file is incomplete. Copy or export it again.")
+                raise DataError(INCOMPLETE)
             file.seek(at := min(at + length, size))
