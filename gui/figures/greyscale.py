@@ -19,8 +19,8 @@ from ..plotting.marks import (
     Tiles,
 )
 
-TONES = ("#14181e", "#8a9099", "#50565f", "#b4b9c1")
-GRADIENT = ("#14181e", "#c9cdd3")
+TONES = ("ink", "#9aa0a8", "muted", "#c0c4cb")  # apart in print, and visible in the dark theme
+GRADIENT = ("#343941", "#c9cdd3")
 NEUTRAL = {"paper", "ink", "muted", "faint", "line", "edge", *TONES}
 
 

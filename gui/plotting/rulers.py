@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPen
 
 from engine.base.numerals import fixed, readable
+from engine.base.shortening import telling_part
 
 from .frame import LINE_HEIGHT, shortened, text_width
 from .marks import Axis, round_ticks
@@ -24,6 +25,17 @@ class Strokes(NamedTuple):
     ticks: list[Any]
     texts: list[tuple[QRectF, Any, str]]
     slanted: bool
+
+
+def _shortened_apart(names: list[str], width: float) -> list[str]:
+    """Names that differ only in their middles must not come out the same."""
+    short = [shortened(name, width) for name in names]
+    if len(set(short)) == len(set(names)):
+        return short
+    return [
+        shortened(telling_part(name, names, len(own) - 1), width) if short.count(own) > 1 else own
+        for name, own in zip(names, short)
+    ]
 
 
 class Ruler(pg.AxisItem):
@@ -55,7 +67,7 @@ class Ruler(pg.AxisItem):
             if below and axis.named and texts:
                 self.slanted = max(map(text_width, texts)) + 4 > length / len(texts)
             if self.slanted or not below:
-                texts = [shortened(text, longest) for text in texts]
+                texts = _shortened_apart(texts, longest)
             self.setTicks([list(zip(axis.ticks, texts))])
         widest = max(map(text_width, texts), default=0)
         room = widest + 7

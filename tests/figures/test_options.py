@@ -19,6 +19,7 @@ from gui.figures.look import Framing, Look, editable_axes
 from gui.figures.scene import Scene
 from gui.figures.variables import ArrowOptions
 from gui.plotting.marks import Bars, Labels, Line, Points
+from gui.plotting.theme import LIGHT
 
 from ..gui.driver import contents
 from ..helpers import low_rank
@@ -174,7 +175,13 @@ def test_greyscale_tells_things_apart_without_colour():
     looks = [(points.palette[points.colours[row]], points.shapes[row]) for row in (0, 50, 100)]
     assert looks == [(entry.colour, entry.shape) for entry in drawn.legend.entries]
     assert [len(set(part)) for part in zip(*looks)] == [3, 3]
-    assert all(np.ptp(list(bytes.fromhex(colour[1:]))) < 20 for colour, _ in looks)
+    assert all(
+        np.ptp(list(bytes.fromhex(LIGHT.get(colour, colour)[1:]))) < 30 for colour, _ in looks
+    )
+    assert set(marks(chart("scree", iris(), grey), Points)[0].palette) == {"ink"}
+    assert marks(chart("scores", table(WINE_X, new=WINE_X[:2]), grey, colour_by="v0"), Points)[
+        1
+    ].palette == ["ink"]
     scaled = chart("scores", iris(), grey, colour_by="petal width (cm)")
     assert marks(scaled, Points)[0].palette[63] == scaled.legend.scale.colours[-1] == "#c9cdd3"
     for name in ("components", "along_a_component"):

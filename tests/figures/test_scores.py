@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
-from scipy.spatial import ConvexHull
+from scipy.spatial import ConvexHull, Delaunay
 
 from engine import Settings
 from engine.measures import outlines
@@ -274,6 +274,20 @@ def test_turning_keeps_distances_and_everything_in_view(turn, tilt):
     for x, y in (edges.starts, edges.ends, rules.starts, rules.ends):
         assert holds(drawn.x, x) and holds(drawn.y, y)
     assert all(holds(drawn.y, text.y) and abs(text.angle) <= 90 for text in marks(drawn, Text))
+
+
+def test_the_walls_are_ruled_at_the_numbers_and_stand_behind_the_points():
+    drawn = chart("scores_3d", iris())
+    (rules, edges), numbers = marks(drawn, Segments), [t for t in marks(drawn, Text) if t.small]
+    sides = (edges.ends - edges.starts).T[::3]
+    for start, end in zip(rules.starts.T, rules.ends.T):  # each runs right across a wall
+        assert min(abs(abs(end - start) - abs(side)).max() for side in sides) < 1e-9
+    for text in numbers:  # each stands just outside the end of its rule
+        assert np.isclose(np.hypot(*(rules.ends.T - [text.x, text.y]).T), 0.2).any()
+    assert rules.ends.shape[1] == 2 * len(numbers)
+    corners = np.hstack([edges.starts, edges.ends]).T
+    inside = Delaunay(corners).find_simplex([(text.x, text.y) for text in marks(drawn, Text)]) >= 0
+    assert not inside.any()
 
 
 def test_the_near_side_follows_the_mouse():

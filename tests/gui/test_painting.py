@@ -96,6 +96,15 @@ def test_the_screen_has_the_right_tick_labels_after_zooming(iris):
         assert_allclose([number(text) for *_, text in texts], values, atol=0.01 * np.ptp(values))
 
 
+def test_long_names_that_differ_in_the_middle_stay_apart(qapp):
+    names = [
+        f"How satisfied are you with the {what} in your present job?"
+        for what in ("pay", "hours", "boss")
+    ]
+    printed = Printed(cases.figure("sorted_loadings", cases.table(low_rank(9, 3), names)))
+    assert all(any(what in text for text in printed.up) for what in ("pay", "hours", "boss"))
+
+
 def test_a_control_character_does_not_break_the_svg(qapp):
     analysis = cases.table(low_rank(8, 3), ["a\x01b", "c\x0b", "\ufffe"], kind=["x\x1by", "z"] * 4)
     for name in ("biplot", "sorted_loadings"):
