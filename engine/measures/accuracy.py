@@ -13,6 +13,7 @@ from ..data.dataset import Annotation, Dataset, find_name
 from ..fit.analysis import analyse
 from ..fit.new_samples import project, project_rows
 from ..fit.result import Result
+from .replicates import near_duplicates
 
 FOLDS = 5
 MOST_TESTED, MOST_NEIGHBOURS, MOST_CLASSES = 10_000, 100_000, 2_000
@@ -110,16 +111,27 @@ def why_no_accuracy(result: Result, classes: Annotation | None) -> str:
 
 
 def accuracy(
-    result: Result, test: Dataset | None = None, reach: int = 0, progress: Progress = quietly
+    result: Result,
+    test: Dataset | None = None,
+    reach: int = 0,
+    progress: Progress = quietly,
+    together: str = "",
 ) -> Accuracy:
-    """The curve, with scores kept for up to `reach` components even if the curve stops sooner."""
+    """The curve, with scores kept for up to `reach` components even if the curve stops sooner.
+
+    Samples with the same value of the annotation `together` share a fold, or else near-duplicates.
+    """
     width = min(max(FINER_COUNTS[-1], 2 ** int(np.ceil(np.log2(max(reach, 1))))), result.count)
     return result.remember(
-        ("accuracy", test, width), partial(_accuracy, result, test, width, progress), progress
+        ("accuracy", test, width, together),
+        partial(_accuracy, result.unrotated, test, width, together, progress),
+        progress,
     )
 
 
-def _accuracy(result: Result, test: Dataset | None, width: int, progress: Progress) -> Accuracy:
+def _accuracy(
+    result: Result, test: Dataset | None, width: int, together: str, progress: Progress
+) -> Accuracy:
     classes = result.dataset.classes
     if (why := why_no_accuracy(result, classes)) or not classes:
         raise DataError(why)
@@ -133,10 +145,12 @@ def _accuracy(result: Result, test: Dataset | None, width: int, progress: Progre
         if not len(trials[0].truth):
             raise DataError(f"{test.name} has no samples with a known class.")
     else:
-        trials = _folds(result, classes.values, width, progress)
+        sets, kept_together = _replicates(result, classes.values, together, progress)
+        trials = _folds(result, classes.values, sets, width, progress)
         tested = counted(sum(len(trial.truth) for trial in trials), "sample")
         method = (
             f"{len(trials)}-fold stratified cross-validation on {tested}, refitted for each fold."
+            f"{kept_together}"
         )
     if any(len(trial.known) == MOST_NEIGHBOURS for trial in trials):
         method += f" Classes are learned from {MOST_NEIGHBOURS:,} samples drawn at random."
@@ -170,13 +184,42 @@ def _matched_classes(test: Dataset, classes: Annotation) -> tuple[np.ndarray, tu
     return np.array([*translation, -1])[own.values], tuple(levels)
 
 
-def _folds(result: Result, classes: np.ndarray, width: int, progress: Progress) -> list[Trial]:
-    labelled = np.random.default_rng(0).permutation(result.rows[classes[result.rows] >= 0])
-    dealt = labelled[np.argsort(classes[labelled], kind="stable")]
+def _replicates(
+    result: Result, classes: np.ndarray, together: str, progress: Progress
+) -> tuple[np.ndarray, str]:
+    """A number for each sample, the same for those that share a fold, and a sentence on them."""
+    alone, own = np.arange(len(result.rows)), classes[result.rows]
+    if annotation := result.dataset.annotation(together):
+        codes = annotation.as_groups().values[result.rows]
+        sets = np.where(codes < 0, -1 - alone, codes)
+        if not _leaves_classes(sets, own):
+            raise DataError(f"Keeping each {together} together leaves no class to learn from.")
+        return sets, f" Samples of one {together} stay in one fold."
+    found = near_duplicates(result, progress)
+    if found is None or not _leaves_classes(found, own):  # then the sets are the classes
+        return alone, ""
+    count = counted(int((np.bincount(found) > 1).sum()), "set")
+    return found, f" Near-duplicates ({count}) stay in one fold."
+
+
+def _leaves_classes(sets: np.ndarray, classes: np.ndarray) -> bool:
+    """Whether most samples have others of their class outside their own set."""
+    sets, classes = sets[classes >= 0], classes[classes >= 0]
+    sets_of_class = np.bincount(np.unique([classes, sets], axis=1)[0])
+    return bool(np.mean(sets_of_class[classes] > 1) > 0.5)
+
+
+def _folds(
+    result: Result, classes: np.ndarray, sets: np.ndarray, width: int, progress: Progress
+) -> list[Trial]:
+    known = classes[result.rows] >= 0
+    rows, sets = result.rows[known], sets[known]
+    firsts = np.random.default_rng(0).permutation(np.unique(sets, return_index=True)[1])
+    dealt = sets[firsts[np.argsort(classes[rows[firsts]], kind="stable")]]
     folds, trials = min(FOLDS, len(dealt)), []
     for fold in range(folds):
         report = stage(progress, "Cross-validating", fold, folds)
-        held = np.sort(dealt[fold::folds])
+        held = rows[np.isin(sets, dealt[fold::folds])]
         out = (*result.settings.excluded_samples, *held.tolist())
         most = width if not result.model.complete or width < result.count else None
         fit = analyse(

@@ -1,52 +1,152 @@
 """Annotations seen through the scores: what each component follows, and where groups lie."""
 
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
 import numpy as np
 
+from ..base.blocks import each_block, spans, spread_out
+from ..base.errors import Progress, quietly
+from ..base.phrases import made_unique
 from ..data.dataset import Annotation
 from ..fit.result import Result
+from .significance import ALPHA, f_test, share_between
 from .variables import correlation
 
-STANDS_OUT = 0.5
+COMPONENTS = 6
+STANDS_OUT, CONFOUNDED = 0.5, 0.8  # R²
+MOST_COMPARED, MOST_COMPARED_SAMPLES, MOST_CROSSED_LEVELS = 20, 20_000, 1_000
+TOTAL, GAPS = "Sample total", "Share of gaps"
+FEWEST_FOR_A_TOTAL = 20  # variables
+RISE_TOGETHER = 4  # the totals' variance, as a multiple of what unrelated variables would give
 
 
-def explained_by(annotation: Annotation, rows: np.ndarray, scores: np.ndarray) -> float:
-    """Adjusted R². It is 0 on average for an unrelated annotation, however many levels it has."""
-    values = annotation.values[rows]
+class Link(NamedTuple):
+    """How much of some values' variance an annotation explains."""
+
+    share: float
+    freedom: int
+    samples: int
+
+    @property
+    def adjusted(self) -> float:
+        """Adjusted R². It is about 0 for an unrelated annotation, however many levels it has."""
+        if self.freedom < 1 or self.samples < self.freedom + 3:
+            return np.nan
+        return max(1 - (1 - self.share) * (self.samples - 1) / (self.samples - 1 - self.freedom), 0)
+
+
+def link(annotation: Annotation, values: np.ndarray) -> Link:
+    """Over the samples for which both are known."""
+    own = annotation.values
+    known = np.isfinite(values) & (np.isfinite(own) if annotation.levels is None else own >= 0)
+    own, values, count = own[known], values[known], int(known.sum())
     if annotation.levels is None:
-        count, freedom, share = int(np.isfinite(values).sum()), 1, correlation(values, scores) ** 2
-    else:
-        codes, scores = values[values >= 0], scores[values >= 0]
-        sizes = np.bincount(codes)
-        count, freedom = len(codes), int(np.count_nonzero(sizes)) - 1
-        if freedom < 1 or freedom + 1 > count / 2 or not np.ptp(scores):
-            return np.nan  # one group, or more of an identifier than a grouping
-        scores = scores - scores.mean()
-        share = (np.square(np.bincount(codes, scores)) / np.maximum(sizes, 1)).sum() / (
-            scores @ scores
-        )
-    if count < freedom + 3:
-        return np.nan
-    return max(1 - (1 - share) * (count - 1) / (count - 1 - freedom), 0)
+        return Link(correlation(own, values) ** 2, int(count > 0 and np.ptp(own) > 0), count)
+    groups = int(np.count_nonzero(np.bincount(own)))
+    if not 2 <= groups <= count / 2:  # one group, or more of an identifier than a grouping
+        return Link(0, 0, count)
+    return Link(share_between(own, values), groups - 1, count)
 
 
-def associations(result: Result, count: int = 6) -> dict[str, np.ndarray]:
-    """For each annotation that can be judged, its adjusted R² with the leading components."""
-    scores = [result.score(index) for index in range(min(count, result.count))]
-    found = {
-        annotation.name: np.array([explained_by(annotation, result.rows, s) for s in scores])
-        for annotation in result.dataset.annotations
-    }
-    return {name: shares for name, shares in found.items() if not np.isnan(shares).all()}
+@dataclass(frozen=True)
+class Associations:
+    components: list[str]
+    shares: dict[str, np.ndarray]  # adjusted R² with each component
+    findings: list[str]  # a sentence for each component that clearly follows something
+    confounded: list[str]  # a sentence for each pair of annotations that go together
 
 
-def findings(shares: dict[str, np.ndarray]) -> list[str]:
-    """A sentence for each component that clearly follows an annotation."""
-    names, table = list(shares), np.nan_to_num(np.array(list(shares.values())))
-    return [
-        f"PC{index + 1} follows {names[column.argmax()]}, R² {column.max():.2f}."
-        for index, column in enumerate(table.T)
-        if column.max() >= STANDS_OUT
+def associations(result: Result, progress: Progress = quietly) -> Associations:
+    scores = [result.score(index, progress) for index in range(min(COMPONENTS, result.count))]
+    given = [
+        Annotation(a.name, a.values[result.rows], a.levels) for a in result.dataset.annotations
     ]
+    totals, gaps, is_size = result.remember(
+        ("totals",), lambda: _totals(result, progress), progress
+    )
+    total_name, gaps_name = made_unique([*(a.name for a in given), TOTAL, GAPS])[-2:]
+    links: dict[str, list[Link]] = {}
+    for annotation in (*given, Annotation(total_name, totals), Annotation(gaps_name, gaps)):
+        progress("Comparing", len(links) / (len(given) + 2))
+        if not np.isnan((row := [link(annotation, s) for s in scores])[0].adjusted):
+            links[annotation.name] = row
+    tested = [name for name in links if name != total_name or is_size]
+    spoken = {total_name: "each sample's total", gaps_name: "each sample's share of gaps"}
+    components, findings = [result.name(index) for index in range(len(scores))], []
+    for index, component in enumerate(components):
+        strong = {name: links[name][index] for name in tested}
+        followed = [
+            f"{spoken.get(name, name)}, R² {each.adjusted:.2f}"
+            for name, each in sorted(strong.items(), key=lambda item: -item[1].adjusted)
+            # Bonferroni's correction, over every pair of component and annotation.
+            if each.adjusted >= STANDS_OUT and f_test(*each) * len(tested) * len(scores) < ALPHA
+        ]
+        if followed:
+            findings.append(f"{component} follows {', and '.join(followed[:2])}.")
+    shares = {name: np.array([each.adjusted for each in row]) for name, row in links.items()}
+    judged = sorted((a for a in given if a.name in shares), key=lambda a: -shares[a.name].max())
+    return Associations(components, shares, findings, _confounded(judged[:MOST_COMPARED]))
+
+
+def findings(found: Associations) -> list[str]:
+    return found.findings
+
+
+def _totals(result: Result, progress: Progress) -> tuple[np.ndarray, np.ndarray, bool]:
+    """Each sample's total and share of gaps as read, and whether the total measures its size.
+
+    Any total is made of the data, and so follows some component. That says something only where
+    many amounts rise and fall together, as they do with sequencing depth or dilution.
+    """
+    x = result.inputs
+
+    def sums(rows: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
+        block = np.array(x[rows], float)
+        gaps = ~np.isfinite(block)
+        block[gaps] = 0
+        by_variable = np.array([block.sum(axis=0), np.einsum("ij,ij->j", block, block)])
+        return block.sum(axis=1), gaps.mean(axis=1), by_variable, block.min()
+
+    totals, shares, moments, lowest = [], [], np.zeros((2, x.shape[1])), 0.0
+    for total, share, by_variable, low in each_block(sums, spans(*x.shape), progress, "Adding up"):
+        totals.append(total)
+        shares.append(share)
+        moments += by_variable / len(x)
+        lowest = min(lowest, low)
+    whole, unrelated = np.concatenate(totals), (moments[1] - moments[0] ** 2).sum()
+    if np.ptp(whole) < 1e-9 * np.abs(whole).max():  # percentages, say: the rest is rounding
+        whole[:] = whole[0]
+    is_size = x.shape[1] >= FEWEST_FOR_A_TOTAL and lowest >= 0
+    return whole, np.concatenate(shares), is_size and whole.var() > RISE_TOGETHER * unrelated
+
+
+def _confounded(annotations: list[Annotation]) -> list[str]:
+    return [
+        f"{first.name} and {second.name} are confounded, so their effects cannot be told apart."
+        for first, second in combinations(annotations, 2)
+        if _overlap(first, second) >= CONFOUNDED
+    ]
+
+
+def _overlap(first: Annotation, second: Annotation) -> float:
+    """Adjusted R², or between two groupings the square of Cramér's V."""
+    some = spread_out(len(first.values), MOST_COMPARED_SAMPLES)
+    a, b = first.values[some], second.values[some]
+    if second.levels is None:
+        return link(Annotation("", a, first.levels), b).adjusted
+    if first.levels is None:
+        return _overlap(second, first)
+    known = (a >= 0) & (b >= 0)
+    (down, a), (across, b) = (np.unique(codes[known], return_inverse=True) for codes in (a, b))
+    sides = len(down), len(across)
+    if min(sides) < 2 or max(sides) > MOST_CROSSED_LEVELS:
+        return 0
+    table = np.bincount(a * sides[1] + b, minlength=sides[0] * sides[1]).reshape(sides)
+    return ((table**2 / np.outer(table.sum(axis=1), table.sum(axis=0))).sum() - 1) / (
+        min(sides) - 1
+    )
 
 
 def ellipse(x: np.ndarray, y: np.ndarray, level: float = 0.95) -> np.ndarray | None:

@@ -1,5 +1,6 @@
 """Which samples do not belong: far out along the components (T²), or far off them (Q)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -9,54 +10,54 @@ import numpy as np
 from ..base.blocks import row_spans, spread_out, stacked
 from ..base.errors import Progress, quietly
 from ..fit.result import Result
+from . import limits
+from .limits import MAD_TO_DEVIATION, Limits, gross_limits, joint_limits
+from .resampling import Cloud, Subspace, affordable_folds, coordinates, dealt
 
-LEVEL = 0.05  # of each classical limit, and of the two robust limits together
+LEVEL, STRICT_LEVEL = 0.05, 0.01  # of each classical limit, and of the two robust limits together
+FEWEST_TO_JUDGE = 10
 SPARE_COMPONENTS = 30  # the robust subspace is sought among this many components beyond k
-SAMPLES_A_COMPONENT = 8
+SAMPLES_A_COMPONENT = 4
 MOST_TO_LEARN_FROM = 20_000
-MAD_TO_DEVIATION = 1.482602218505602
+NO_LIMITS = Limits()
 
 
 @dataclass(frozen=True, eq=False)
-class Subspace:
-    """k directions through a centre, in the space of the model's leading scores."""
-
-    centre: np.ndarray
-    basis: np.ndarray  # scores × k
-    variances: np.ndarray
-    t2_limit: float = np.inf
-    q_limit: float = np.inf
-
-    def distances(self, scores: np.ndarray, rest: np.ndarray) -> np.ndarray:
-        """T² and Q, as two rows. `rest` is each sample's squared length beyond these scores."""
-        offsets = scores - self.centre
-        inside = offsets @ self.basis
-        q = rest + np.square(offsets - inside @ self.basis.T).sum(axis=1)
-        q[q < 1e-20 * self.variances[0]] = 0
-        return np.array([np.square(inside) @ (1 / self.variances), q])
-
-
-class Distances(NamedTuple):
+class Distances:
     t2: np.ndarray
     q: np.ndarray
     subspace: Subspace
+    limits: Limits = NO_LIMITS
+    strict: Limits = NO_LIMITS
+    folds: Sequence[np.ndarray] = ()  # the samples of each were measured by a fit of the others
+    novel: np.ndarray | bool = False  # differs in a variable that was constant for the model
 
     @property
     def beyond_t2(self) -> np.ndarray:
-        return self.t2 > self.subspace.t2_limit
+        return self.t2 > self.limits.t2
 
     @property
     def beyond_q(self) -> np.ndarray:
-        return self.q > self.subspace.q_limit
+        return self.q > self.limits.q
 
     @property
     def flagged(self) -> np.ndarray:
-        return self.beyond_t2 | self.beyond_q
+        return self.limits.exceeded(self.t2, self.q) | self.novel
+
+    @property
+    def strictly_flagged(self) -> np.ndarray:
+        return self.strict.exceeded(self.t2, self.q) | self.novel
+
+    @property
+    def judged(self) -> bool:
+        return bool(np.isfinite(self.limits.t2))
 
     @property
     def oddness(self) -> np.ndarray:
         """The larger of the two distances, as a multiple of its limit."""
-        return np.maximum(self.t2 / self.subspace.t2_limit, self.q / (self.subspace.q_limit or 1))
+        if not self.judged:
+            return self.t2
+        return np.maximum(self.t2 / self.limits.t2, self.q / (self.limits.q or 1))
 
 
 class Outliers(NamedTuple):
@@ -68,92 +69,143 @@ def outliers(result: Result, k: int, progress: Progress = quietly) -> Outliers:
     return result.remember(("outliers", k), partial(_outliers, result, k, progress), progress)
 
 
-def outliers_among(
-    new: Result, known: Outliers, trained_on: int, progress: Progress = quietly
-) -> Outliers:
-    """New samples against the known limits. A new sample's T² limit is slightly wider."""
-    wider = known.classical.subspace.t2_limit * (trained_on + 1) / trained_on
-    return _measured(
-        new, replace(known.classical.subspace, t2_limit=wider), known.robust.subspace, progress
-    )
+def new_outliers(new: Result, result: Result, k: int, progress: Progress = quietly) -> Outliers:
+    """Samples that `result` was not fitted to, against limits that hold for such samples."""
+
+    def work() -> Outliers:
+        known, n = outliers(result, k, progress), len(result.rows)
+        measured = _measured(new, known.classical.subspace, known.robust.subspace, progress)
+        novel = np.concatenate(
+            [novelties(new, rows).any(axis=1) for rows in row_spans(*new.prepared.shape)]
+        )
+        q = _held_out_q(result, known.classical, progress)
+        usual, strict = (
+            Limits(
+                limits.hotelling(n, k, level) * (n + 1) / n,
+                limits.predicted(q, level) if q.any() else np.inf,
+            )
+            for level in (LEVEL, STRICT_LEVEL)
+        )
+        return Outliers(
+            Distances(
+                measured[0], measured[1], known.classical.subspace, usual, strict, novel=novel
+            ),
+            replace(known.robust, t2=measured[2], q=measured[3], folds=(), novel=novel),
+        )
+
+    return new.remember(("outliers", k), work, progress)
 
 
-def reasons(result: Result, subspace: Subspace, position: int) -> tuple[np.ndarray, np.ndarray]:
+def novelties(new: Result, samples: slice | list[int]) -> np.ndarray:
+    """Samples × the model's constant variables: whether the value is another."""
+    constant = new.model.weights == 0
+    values, usual = new.prepared[samples][:, constant], new.model.mean[constant]
+    return ~np.isclose(values, usual, rtol=1e-6, atol=0)
+
+
+def reasons(result: Result, found: Distances, position: int) -> tuple[np.ndarray, np.ndarray]:
     """One sample's part of T² for each variable, and its residuals, whose squares sum to Q."""
-    vectors = result.model.components[: len(subspace.centre)]
-    offset = result.standardised([position])[0] - subspace.centre @ vectors
-    inside = vectors @ offset @ subspace.basis
-    pull = subspace.basis @ (inside / subspace.variances) @ vectors
-    return offset * pull, offset - subspace.basis @ inside @ vectors
+    subspace, z = found.subspace, result.standardised([position])[0]
+    if others := [fold for fold in found.folds if position not in fold]:
+        subspace = Cloud.of(result).fit(np.concatenate(others), len(subspace.variances))
+    if subspace.among_scores:
+        vectors = result.model.components[: subspace.width]
+        offset, basis = z - subspace.centre @ vectors, vectors.T @ subspace.basis
+    else:
+        offset, basis = subspace.offsets(z), subspace.basis
+    inside = offset @ basis
+    residuals = offset - basis @ inside
+    if size := residuals @ residuals:
+        residuals *= np.sqrt(found.q[position] / size)  # large data's allowance for leverage
+    return offset * (basis @ (inside / subspace.variances)), residuals
 
 
 def _outliers(result: Result, k: int, progress: Progress) -> Outliers:
-    from scipy import special  # slow to import
-
     n, width = len(result.rows), min(k + SPARE_COMPONENTS, result.count)
-    t2_limit = k * (n - 1) / (n - k) * special.fdtri(k, n - k, 1 - LEVEL)
-    classical = Subspace(np.zeros(width), np.eye(width, k), result.eigenvalues[:k], t2_limit)
-    rows = spread_out(n, MOST_TO_LEARN_FROM)
+    plain = Subspace(np.zeros(width), np.eye(width, k), result.eigenvalues[:k])
+    if n < FEWEST_TO_JUDGE:
+        t2, q = _measured(result, plain, plain, progress)[:2]
+        return Outliers(_classical(result, t2, q, plain), Distances(t2, q, plain))
+    rows, robust_k = spread_out(n, MOST_TO_LEARN_FROM), min(k, n // SAMPLES_A_COMPONENT)
 
     def learn(part: slice) -> np.ndarray:
-        return np.column_stack(_scores_and_rest(result, rows[part], width))
+        return np.column_stack(coordinates(result, rows[part], width))
 
     parts = row_spans(len(rows), len(result.columns))
     some = stacked(learn, (len(rows), width + 1), parts, progress, "Looking for outliers")
-    robust = _robust(some[:, :-1], some[:, -1], min(k, max(n // 3, 1)), progress)
-    found = _measured(result, classical, robust, progress)
-    q = found.classical.q
-    if result.model.complete and k < result.count:
-        q_limit = _jackson_mudholkar(result.eigenvalues[k:], special.ndtri(1 - LEVEL))
+    scores, rest = some[:, :-1], some[:, -1]
+    ordinary = _ordinary(scores, rest, robust_k, progress)
+    if affordable_folds(result):
+        t2, q = plain.distances(scores, rest)
+        robust = _cross_validated(result, ordinary, robust_k, progress)
     else:
-        q_limit = np.nan
-    if np.isnan(q_limit):  # Box's scaled chi-square, matched to the Q values themselves
-        freedom = 2 * q.mean() ** 2 / q.var() if q.var() else 0
-        q_limit = q.mean() / freedom * special.chdtri(freedom, LEVEL) if freedom else np.inf
-    return found._replace(
-        classical=found.classical._replace(subspace=replace(classical, q_limit=q_limit))
-    )
+        subspace = Cloud(scores, "none", among_scores=True).fit(ordinary, robust_k)
+        t2, q, robust_t2, robust_q = _measured(result, plain, subspace, progress)
+        inside = rows[ordinary]
+        robust_q[inside] = _as_if_new(result, robust_t2[inside], robust_q[inside], len(inside))
+        robust = Distances(robust_t2, robust_q, subspace)
+    usual, strict = (joint_limits(robust.t2, robust.q, level) for level in (LEVEL, STRICT_LEVEL))
+    return Outliers(_classical(result, t2, q, plain), replace(robust, limits=usual, strict=strict))
 
 
-def _jackson_mudholkar(left_out: np.ndarray, z: float) -> float:
-    """NaN where the approximation breaks down."""
-    first, second, third = (np.sum((left_out / left_out[0]) ** power) for power in (1, 2, 3))
-    h = 1 - 2 * first * third / (3 * second**2)
-    if h < 1e-3:
-        return np.nan
-    base = z * np.sqrt(2 * second) * h / first + 1 + second * h * (h - 1) / first**2
-    return float(left_out[0] * first * base ** (1 / h))
+def _classical(result: Result, t2: np.ndarray, q: np.ndarray, subspace: Subspace) -> Distances:
+    k = len(subspace.variances)
+
+    def at(level: float) -> Limits:
+        q_limit = None
+        if result.model.complete and k < result.count:
+            q_limit = limits.jackson_mudholkar(result.eigenvalues[k:], level)
+        return Limits(limits.hotelling(len(t2), k, level), q_limit or limits.box(q, level))
+
+    return Distances(t2, q, subspace, at(LEVEL), at(STRICT_LEVEL))
 
 
-def _scores_and_rest(
-    result: Result, rows: slice | np.ndarray, width: int
-) -> tuple[np.ndarray, np.ndarray]:
-    z, model = result.standardised(rows), result.model
-    known = model.scores if result.fitted else None
-    scores = z @ model.components[:width].T if known is None else known[rows, :width]
-    if result.fitted and model.complete and width == result.count:
-        return scores, np.zeros(len(z))
-    whole = np.einsum("ij,ij->i", z, z)
-    rest = whole - np.einsum("ij,ij->i", scores, scores)
-    return scores, np.where(rest > 1e-12 * whole, rest, 0)
+def _measured(result: Result, first: Subspace, second: Subspace, progress: Progress) -> np.ndarray:
+    """Four rows: T² and Q for each subspace."""
 
-
-def _measured(
-    result: Result, classical: Subspace, robust: Subspace, progress: Progress
-) -> Outliers:
     def measure(rows: slice) -> np.ndarray:
-        found = _scores_and_rest(result, rows, len(classical.centre))
-        return np.vstack([classical.distances(*found), robust.distances(*found)]).T
+        found = {width: coordinates(result, rows, width) for width in {first.width, second.width}}
+        return np.vstack([each.distances(*found[each.width]) for each in (first, second)]).T
 
     n, p = result.prepared.shape
-    t2, q, robust_t2, robust_q = stacked(
-        measure, (n, 4), row_spans(n, p), progress, "Measuring distances"
-    ).T
-    return Outliers(Distances(t2, q, classical), Distances(robust_t2, robust_q, robust))
+    return stacked(measure, (n, 4), row_spans(n, p), progress, "Measuring distances").T
 
 
-def _robust(scores: np.ndarray, rest: np.ndarray, k: int, progress: Progress) -> Subspace:
-    """Spherical PCA (Locantore and others, 1999), then an ordinary PCA of what it accepts."""
+def _as_if_new(result: Result, t2: np.ndarray, q: np.ndarray, n: int) -> np.ndarray:
+    """Q as a fit without each sample would give it, by the sample's leverage."""
+    leverage = np.minimum(1 / n + t2 / (n - 1), 0.5)
+    for_scales = (n - 1) / (n - 3) if result.scale == "standard" and n > 3 else 1
+    return q * for_scales / np.square(1 - leverage)
+
+
+def _held_out_q(result: Result, classical: Distances, progress: Progress) -> np.ndarray:
+    n, k = len(result.rows), len(classical.subspace.variances)
+    if n < 3 or not (folds := affordable_folds(result)):
+        return _as_if_new(result, classical.t2, classical.q, n)
+    return _held_out(Cloud.of(result), dealt(np.arange(n), folds), k, progress).q
+
+
+def _held_out(cloud: Cloud, folds: list[np.ndarray], k: int, progress: Progress) -> Distances:
+    """No sample has a part in the fit that measures it, so all compare with new samples."""
+    subspace = cloud.fit(np.concatenate(folds), k)
+    distances = subspace.distances(cloud.x)
+    for held, fit in cloud.without_each(folds, k, progress):
+        distances[:, held] = fit.distances(cloud.x[held])
+    return Distances(distances[0], distances[1], subspace, folds=folds)
+
+
+def _cross_validated(result: Result, ordinary: np.ndarray, k: int, progress: Progress) -> Distances:
+    """The first choice of ordinary samples is rough, and is made once more from fair distances."""
+    cloud, folds = Cloud.of(result), affordable_folds(result)
+    found = _held_out(cloud, dealt(ordinary, folds), k, progress)
+    again = np.flatnonzero(~gross_limits(found.t2, found.q).exceeded(found.t2, found.q))
+    if np.array_equal(again, ordinary) or 2 * len(again) <= len(cloud.x):
+        return found
+    return _held_out(cloud, dealt(again, folds), k, progress)
+
+
+def _ordinary(scores: np.ndarray, rest: np.ndarray, k: int, progress: Progress) -> np.ndarray:
+    """The samples that spherical PCA (Locantore and others, 1999) accepts: at least half."""
     centre = np.median(scores, axis=0)
     floor = 1e-12 * np.square(scores).mean()
     for _ in range(30):  # Weiszfeld's steps towards the spatial median
@@ -169,38 +221,7 @@ def _robust(scores: np.ndarray, rest: np.ndarray, k: int, progress: Progress) ->
     inside = offsets @ basis
     spread = MAD_TO_DEVIATION * np.median(np.abs(inside - np.median(inside, axis=0)), axis=0)
     variances = np.where(spread**2 > floor, spread**2, inside.var(axis=0) + floor)
-    subspace, distances = _limited(Subspace(centre, basis, variances), scores, rest, LEVEL / 5)
-    accepted = scores[(distances[0] <= subspace.t2_limit) & (distances[1] <= subspace.q_limit)]
-    # With few samples a component, a refit would hug the accepted ones and make all others odd.
-    if len(accepted) >= SAMPLES_A_COMPONENT * k:
-        variances, basis = np.linalg.eigh(np.atleast_2d(np.cov(accepted.T)))
-        subspace = Subspace(
-            accepted.mean(axis=0),
-            basis[:, : -k - 1 : -1].copy(),
-            variances[: -k - 1 : -1].clip(floor),
-        )
-    return _limited(subspace, scores, rest, LEVEL)[0]
-
-
-def _limited(
-    subspace: Subspace, scores: np.ndarray, rest: np.ndarray, level: float
-) -> tuple[Subspace, np.ndarray]:
-    """With limits that flag `level` of normal data, set by medians that outliers barely move."""
-    from scipy import special
-
-    distances, k = subspace.distances(scores, rest), len(subspace.variances)
-    t2, q = distances
-    each = 1 - np.sqrt(1 - level) if q.any() else level
-
-    def beyond(squares: np.ndarray) -> float:
-        roots = np.cbrt(squares)  # close to normal, by Wilson and Hilferty
-        middle = np.median(roots)
-        spread = MAD_TO_DEVIATION * np.median(np.abs(roots - middle)) or roots.std()
-        return (middle + spread * special.ndtri(1 - each)) ** 3 * (1 + 1e-9)
-
-    # Real samples often vary more in T² than normal ones, and the limit then widens with them.
-    t2_limit = max(
-        special.chdtri(k, each) * (np.median(t2) / special.chdtri(k, 0.5) or 1), beyond(t2)
-    )
-    q_limit = beyond(q) if q.any() else np.inf
-    return replace(subspace, t2_limit=float(t2_limit), q_limit=float(q_limit)), distances
+    subspace = Subspace(centre, basis, variances)
+    t2, q = subspace.distances(scores, rest)
+    oddness = Distances(t2, q, subspace, gross_limits(t2, q, STRICT_LEVEL / 2)).oddness
+    return np.flatnonzero(oddness <= max(np.quantile(oddness, 0.6), 1))

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..data.dataset import Annotation
 from ..fit.result import Positions, Result
+from .rotation import Rotated
 
 MOST_SUPPLEMENTARY = 30
 
@@ -14,7 +15,10 @@ def eigenvectors(result: Result, which: Positions) -> np.ndarray:
 
 def correlations(result: Result, which: Positions) -> np.ndarray:
     """Between each variable and the scores. Zero for a constant variable."""
-    covariances = eigenvectors(result, which) * np.sqrt(result.eigenvalues[which])
+    if isinstance(result, Rotated):
+        covariances = result.covariances(which).T
+    else:
+        covariances = eigenvectors(result, which) * result.deviations[which]
     deviations = np.sqrt(result.model.variances)[:, None]
     return np.divide(covariances, deviations, out=np.zeros_like(covariances), where=deviations > 0)
 
@@ -26,7 +30,8 @@ def cos2(result: Result, which: Positions) -> np.ndarray:
 
 def contributions(result: Result, which: Positions) -> np.ndarray:
     """The percentage of a component that each variable makes up."""
-    return 100 * np.square(eigenvectors(result, which))
+    squares = np.square(eigenvectors(result, which))
+    return 100 * squares / squares.sum(axis=0)
 
 
 QUANTITIES = {

@@ -1,6 +1,8 @@
 """A paragraph for a paper's methods section that states exactly what was done."""
 
 from ..base.phrases import counted
+from ..measures import group_test, stability
+from ..measures.rotation import METHODS, Rotated
 from ..project.project import Analysis
 from ..version import __version__
 
@@ -24,9 +26,8 @@ def methods_paragraph(analysis: Analysis) -> str:
     shares = ", ".join(
         f"PC{i + 1} {share:.1%}" for i, share in enumerate(result.ratios[: min(k, 3)])
     )
-    share, flipped = analysis.view.share, ", ".join(f"PC{i + 1}" for i in result.flipped)
-    by_share = analysis.view.k is None and result.cumulative[k - 1] >= share - 1e-12
-    rule = f", the fewest that reach {share * 100:g}%" if by_share else ""
+    flipped = ", ".join(f"PC{i + 1}" for i in result.flipped)
+    rule = f", {analysis.rule}" if analysis.rule else ""
     flips = f", except {flipped} (sign reversed)" if flipped else ""
     sentences += [
         f"Components were found by {SOLVERS[result.model.solver]}, with the divisor n − 1 for "
@@ -36,6 +37,15 @@ def methods_paragraph(analysis: Analysis) -> str:
         f"Loadings are unit eigenvectors, each with its largest entry positive{flips}; "
         "scores are not whitened.",
     ]
+    if isinstance(shown := analysis.shown.result, Rotated):
+        sentences.append(
+            f"The kept components were then rotated by {METHODS[shown.method]}, from loadings "
+            "scaled by the roots of their eigenvalues; rotated scores have variance 1."
+        )
+    if analysis.requests.groups:
+        sentences.append(group_test.METHOD.format(name=analysis.requests.groups))
+    if analysis.requests.intervals:
+        sentences.append(stability.METHOD)
     if analysis.new:
         sentences.append(
             f"We projected {counted(len(analysis.new.rows), 'further sample')} into this model, "

@@ -1,7 +1,10 @@
 """An analysis as the user has set it up: the undo snapshot, the saved file and the batch recipe."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
+
+import numpy as np
 
 from ..base.errors import Progress, quietly
 from ..base.memo import Memo
@@ -10,9 +13,13 @@ from ..base.phrases import counted
 from ..data.dataset import Dataset
 from ..fit.analysis import analyse
 from ..fit.new_samples import project as project_new
+from ..fit.new_samples import project_rows
 from ..fit.result import Result
+from ..measures.retention import Start, starting_count
+from ..measures.rotation import Rotated, shown_like, why_not_rotated
 from ..prepare.settings import Settings
-from .view import View
+from .requests import Requests
+from .view import USUAL_SHARE, View
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,8 @@ class Project:
     new: Dataset | None = None  # further samples, shown in the model but not part of it
     test: Dataset | None = None  # for the accuracy curve, in place of the dataset's own test part
     pinned: Settings | None = None  # another preparation, to compare with
+    supplementary: tuple[int, ...] = ()  # excluded rows that are shown like new samples
+    made: tuple[str, ...] = ()  # the annotations that the user made
 
     @property
     def inputs(self) -> list[Path]:
@@ -53,6 +62,10 @@ class Analysis:
         elif result.dataset is not dataset:  # only the annotations differ
             result = replace(result, dataset=dataset, remember=Memo())
         new = project_new(result, project.new, progress) if project.new else None
+        guests = np.intersect1d(project.supplementary, settings.excluded_samples).astype(int)
+        if len(guests) and not new:
+            new = project_rows(result, dataset, guests, progress)
+        project = replace(project, supplementary=tuple(guests.tolist()))
         return cls(project, result, new).viewed(project.view)
 
     def fits(self, project: Project) -> bool:
@@ -76,10 +89,41 @@ class Analysis:
         return self.project.view
 
     @property
+    def requests(self) -> Requests:
+        return Requests.of(self.project.view)
+
+    @property
+    def share(self) -> float | None:
+        """The share of the variance that decides k, if one does."""
+        if self.view.k is not None:
+            return None
+        return self.view.share or (USUAL_SHARE if self.dataset.image_shape else None)
+
+    @property
+    def start(self) -> Start:
+        return self.result.remember(("start",), lambda: starting_count(self.result))
+
+    @property
     def k(self) -> int:
-        if self.view.k is None:
-            return self.result.components_for(self.view.share)
-        return max(min(self.view.k, self.result.count), 1)
+        if self.view.k is not None:
+            return max(min(self.view.k, self.result.count), 1)
+        return self.result.components_for(self.share) if self.share else self.start.k
+
+    @property
+    def rule(self) -> str:
+        """What chose k, to follow "3 components, …". Empty if the user did."""
+        if self.share:
+            reached = self.result.cumulative[self.k - 1] >= self.share - 1e-12
+            return f"the fewest that reach {self.share * 100:g}%" if reached else ""
+        return self.start.rule if self.view.k is None else ""
+
+    @cached_property
+    def shown(self) -> "Analysis":
+        """As it is drawn: rotated, if that is asked for. `result` itself never is."""
+        if not (method := self.requests.rotation) or why_not_rotated(self.k):
+            return self
+        result = Rotated.of(self.result, method, self.k)
+        return Analysis(self.project, result, self.new and shown_like(self.new, result))
 
     @property
     def axes(self) -> tuple[int, int]:
@@ -92,6 +136,12 @@ class Analysis:
     def new_notes(self) -> list[Note]:
         if not self.new:
             return []
+        if not self.project.new:
+            excluded = set(self.project.settings.excluded_samples)
+            others = tuple(sorted(excluded - set(self.project.supplementary)))
+            text = f"{counted(len(self.new.rows), 'supplementary sample')} shown but not fitted."
+            back = Remedy("Put back", refit={"excluded_samples": others})
+            return [Note(text, remedies=(back,)), *self.new.fit_notes]
         first = (
             f"{counted(len(self.new.rows), 'new sample')} projected from {self.new.dataset.name}."
         )

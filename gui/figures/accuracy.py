@@ -7,9 +7,11 @@ import numpy as np
 from engine.base.colouring import BLUES, mapped
 from engine.base.errors import Progress, quietly
 from engine.measures.accuracy import METHODS, Accuracy, accuracy
+from engine.project import requests
 from engine.project.project import Analysis
 
 from ..plotting.marks import Axis, Chart, Entry, Figure, Legend, Line, Mark, Points, Rule
+from .group_test import groupings
 from .kind import FigureKind
 from .options import Options, option
 from .parts import GROUP_COLOURS, heatmap
@@ -28,8 +30,21 @@ class ConfusionOptions(Options):
     )
 
 
+@dataclass(frozen=True)
+class FoldOptions(Options):
+    id = requests.ID
+    replicates: str = option(
+        "",
+        "Keep together in folds",
+        "Repeats of one specimen must not be tested against each other",
+        choices=lambda analysis: {"": "Near-duplicates, if any"} | groupings(analysis),
+    )
+
+
 def measured(scene: Scene, progress: Progress = quietly) -> Accuracy:
-    return accuracy(scene.result, scene.test, scene.k, progress)
+    return accuracy(
+        scene.result, scene.test, scene.k, progress, scene.options(FoldOptions).replicates
+    )
 
 
 def accuracy_curve(scene: Scene, progress: Progress) -> Figure:
@@ -52,7 +67,7 @@ def accuracy_curve(scene: Scene, progress: Progress) -> Figure:
         at = [found.counts.index(plateau)]
         marks.append(Points(x[at], curve[at], (colour,), shapes=3, size=10, outlined=True))
         entries.append(Entry(name, colour, None))
-        plateaus.append(f"{name.lower()} at {plateau} ({curve[at[0]]:.1f}%)")
+        plateaus.append(f"{name.lower()} at {plateau}")
     marks.append(Rule(float(np.log10(k)), colour="ink", label=f"{k} kept", grip=True))
     ticks = [
         n for n in (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000) if n < result.count / 1.3
@@ -69,9 +84,16 @@ def accuracy_curve(scene: Scene, progress: Progress) -> Figure:
         zoom="",
         grip="log cut",
     )
-    tried = f" Tried up to {found.counts[-1]} components." * (found.counts[-1] < result.count)
+    tried = (
+        f" Tried up to {found.counts[-1]} components." if found.counts[-1] < result.count else ""
+    )
     bars = "" if found.test else " Bars are standard errors."
-    return Figure([[chart]], f"Levels off (◆): {', '.join(plateaus)}. {found.method}{tried}{bars}")
+    # The best of a curve is partly luck, so no figure is quoted for where it levels off.
+    return Figure(
+        [[chart]],
+        f"Levels off (◆): {', '.join(plateaus)}. {found.method}{tried}{bars}",
+        description="The share of unseen samples put in the right class, by number of components.",
+    )
 
 
 def confusion(scene: Scene, progress: Progress) -> Figure:
@@ -95,7 +117,12 @@ def confusion(scene: Scene, progress: Progress) -> Figure:
         grip="cell",
     )
     right = f"{counts.trace() / counts.sum():.1%} correct with k = {min(scene.k, found.most)}."
-    return Figure([[chart]], right, hint="Click a cell to select its samples.")
+    return Figure(
+        [[chart]],
+        right,
+        description="Unseen samples by their true class and the class that they were taken for.",
+        hint="Click a cell to select its samples.",
+    )
 
 
 def _has_classes(analysis: Analysis) -> bool:
@@ -110,6 +137,7 @@ ACCURACY = FigureKind(
     "Test set chooses other samples.",
     accuracy_curve,
     _has_classes,
+    (FoldOptions,),
     width=1.25,
     on_request=True,
 )

@@ -18,28 +18,31 @@ MOST_ANNOTATIONS, MOST_FINDINGS = 12, 3
 
 
 def associations(scene: Scene, progress: Progress) -> Figure:
-    result = scene.result
-    result.score(0, progress)
-    shares = groups.associations(result)
-    if not shares:
+    found = groups.associations(scene.result, progress)
+    if not (shares := found.shares):
         raise DataError("No annotation has enough samples in each of two or more groups.")
     names = sorted(shares, key=lambda name: -np.nanmax(shares[name]))[:MOST_ANNOTATIONS]
     table = np.array([shares[name] for name in names])
     texts = [["" if np.isnan(share) else f"{share:.2f}" for share in row] for row in table]
-    chart = heatmap(
-        mapped(table, 0, 1, BLUES), texts, [f"PC{i + 1}" for i in range(table.shape[1])], names
-    )
-    found = " ".join(groups.findings(shares)[:MOST_FINDINGS])
+    chart = heatmap(mapped(table, 0, 1, BLUES), texts, found.components, names)
+    said = found.findings[:MOST_FINDINGS] or ["No component clearly follows an annotation."]
     return Figure(
         [[replace(chart, legend=Legend(title="R²", scale=Scale(BLUES, 0, 1)))]],
-        found or "No component follows an annotation closely.",
+        " ".join(said + found.confounded[:MOST_FINDINGS]),
         description="The share of each component's variance that an annotation of the samples "
         "explains (adjusted R²).",
     )
 
 
 def _annotated(analysis: Analysis) -> bool:
-    """Not by identifiers alone, which have about as many levels as there are samples."""
+    """Not by identifiers alone, which have about as many levels as there are samples.
+
+    Every sample also has its total and its share of gaps.
+    """
+    result = analysis.result
+    amounts = len(result.preparation.inputs) >= groups.FEWEST_FOR_A_TOTAL
+    if result.missing or (amounts and not analysis.dataset.image_shape):
+        return True
     most = len(analysis.dataset.values) / 2
     return any(a.levels is None or 1 < len(a.levels) <= most for a in analysis.dataset.annotations)
 

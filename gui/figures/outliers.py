@@ -7,14 +7,27 @@ import numpy as np
 
 from engine import Result
 from engine.base.errors import Progress, quietly
+from engine.base.numerals import readable
 from engine.base.phrases import counted
 from engine.data.dataset import named
-from engine.measures.outliers import LEVEL, Distances, outliers, outliers_among, reasons
+from engine.measures.outliers import LEVEL, Distances, new_outliers, outliers, reasons
+from engine.measures.verdicts import TOO_FEW
 
-from ..plotting.marks import NEW_SAMPLE, Axis, Chart, Figure, Labels, Mark, Points, Rule, Tiles
+from ..plotting.marks import (
+    NEW_SAMPLE,
+    Axis,
+    Chart,
+    Excerpt,
+    Figure,
+    Labels,
+    Mark,
+    Points,
+    Rule,
+    Tiles,
+)
 from .kind import FigureKind, never
 from .options import Options, option
-from .parts import bars, curves, excerpt_note, is_curve, picture, signed_picture, sorted_strongest
+from .parts import bars, curves, is_curve, picture, signed_picture, sorted_strongest
 from .reconstruction import sample_title
 from .scene import Scene
 from .scores import style_of, with_guests
@@ -42,6 +55,11 @@ def distances(scene: Scene, progress: Progress = quietly) -> Distances:
     return found.robust if _is_robust(scene) else found.classical
 
 
+def new_distances(scene: Scene, new: Result, progress: Progress) -> Distances:
+    found = new_outliers(new, scene.result, scene.k, progress)
+    return found.robust if _is_robust(scene) else found.classical
+
+
 def _root_axis(title: str, largest: float) -> Axis:
     """On a square-root scale, so that one extreme sample does not flatten the rest."""
     ticks, top = {0.0: "0"}, int(np.log10(largest) // 1)
@@ -54,7 +72,7 @@ def _root_axis(title: str, largest: float) -> Axis:
 def outlier_map(scene: Scene, progress: Progress) -> Figure:
     result, robust, style = scene.result, _is_robust(scene), style_of(scene)
     found = distances(scene, progress)
-    limits = (found.subspace.t2_limit, found.subspace.q_limit)
+    limits = found.limits
     marks: list[Mark] = [
         Rule(limit**0.5, upright, "warm", f"{name} limit", dashed=True)
         for limit, upright, name in zip(limits, (True, False), ("T²", "Q"))
@@ -64,11 +82,16 @@ def outlier_map(scene: Scene, progress: Progress) -> Figure:
     marks.append(style.points(result, x, y))
     flagged = np.flatnonzero(found.flagged)
     flagged = flagged[np.argsort(-found.oddness[flagged])]
-    caption = _verdict(result, flagged, robust, len(found.subspace.variances))
+    caption = (
+        _verdict(result, flagged, robust, len(found.subspace.variances))
+        if found.judged
+        else TOO_FEW
+    )
     seen = [found]
     if scene.new:
-        others = outliers_among(scene.new, outliers(result, scene.k), len(result.rows), progress)
-        seen.append(new := others.robust if robust else others.classical)
+        seen.append(new := new_distances(scene, scene.new, progress))
+        if not robust and np.isfinite(new.limits.q):
+            marks.append(Rule(new.limits.q**0.5, False, "muted", "Q limit if new", dashed=True))
         marks.append(
             Points(
                 np.sqrt(new.t2),
@@ -87,13 +110,16 @@ def outlier_map(scene: Scene, progress: Progress) -> Figure:
         marks.append(Labels(np.sqrt(new.t2[odd]), np.sqrt(new.q[odd]), names, "warm", rows))
         caption += f" Of the {len(new.q):,} new samples, it flags {len(odd):,}"
         caption += f": {named(names, rows)}." if len(odd) else "."
-    worst = flagged[:20]
-    marks.append(Labels(x[worst], y[worst], result.dataset.sample_names, "ink", result.rows[worst]))
-    top_t2 = max(limits[0], *(float(each.t2.max()) for each in seen))
-    top_q = (
-        max(limits[1] if np.isfinite(limits[1]) else 0, *(float(each.q.max()) for each in seen))
-        or 1
+    names, furthest = result.dataset.sample_names, Excerpt(40, 20, "furthest")
+    marks.append(
+        Labels(
+            x[flagged], y[flagged], names, "ink", result.rows[flagged], "samples", excerpt=furthest
+        )
     )
+    reaches = np.array(
+        [(each.t2.max(), each.q.max()) for each in seen] + [each.limits for each in seen]
+    )
+    top_t2, top_q = (float(top) or 1 for top in np.nan_to_num(reaches, posinf=0).max(axis=0))
     kind = "Robust " if robust else ""
     chart = Chart(
         marks,
@@ -101,7 +127,12 @@ def outlier_map(scene: Scene, progress: Progress) -> Figure:
         _root_axis(f"{kind}Q: distance from the components", top_q),
         legend=with_guests(style.legend, [("New", "warm")] * bool(scene.new)),
     )
-    return Figure([[chart]], caption, hint="Nothing is removed unless you exclude it.")
+    return Figure(
+        [[chart]],
+        caption,
+        description="Each sample's distance within the kept components (T²) and from them (Q).",
+        hint="Nothing is removed unless you exclude it.",
+    )
 
 
 def _verdict(result: Result, flagged: np.ndarray, robust: bool, k: int) -> str:
@@ -129,12 +160,12 @@ def why_odd(scene: Scene, progress: Progress) -> Figure:
     if row is None:  # none has been chosen yet
         row = int(result.rows[found.oddness.argmax()])
     if scene.new and new_row is not None:
-        result, row = scene.new, new_row
+        result, row, found = scene.new, new_row, new_distances(scene, scene.new, progress)
     position = result.position_of(row)
-    t2_parts, residuals = reasons(result, found.subspace, position)
+    t2_parts, residuals = reasons(result, found, position)
     caption = (
-        f"{sample_title(result, position)}: T² = {t2_parts.sum():.3g}, Q = "
-        f"{residuals @ residuals:.3g}. "
+        f"{sample_title(result, position)}: T² = {readable(found.t2[position])}, Q = "
+        f"{readable(found.q[position])}. "
     )
     parts = {"Residual (its squares make Q)": residuals, "Part of T²": t2_parts}
     if result.dataset.image_shape:
@@ -153,7 +184,6 @@ def why_odd(scene: Scene, progress: Progress) -> Figure:
             bars(result, values, sorted_strongest(values, 10), title)
             for title, values in parts.items()
         ]
-        caption += excerpt_note(result, 10)
     return Figure([[chart] for chart in charts], caption, aligned=True)
 
 

@@ -3,14 +3,18 @@
 import operator
 from functools import partial
 
-from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QWidget
+import numpy as np
+from PySide6.QtWidgets import QButtonGroup, QMenu, QSizePolicy, QWidget
 
 from engine.base.phrases import counted
-from engine.data.dataset import named
+from engine.data.dataset import Annotation, named
+from engine.project.grouping import with_supplementary
 
+from ..dialogs.grouping import FromNames, FromSelection
 from ..panels.hint import thumbnail
+from ..panels.option_controls import empty
 from ..state.workspace import Workspace
-from ..widgets.controls import button, label, row, tool
+from ..widgets.controls import button, label, row, tool, without_shortcuts
 
 TOOLS = {
     "pan": ("Pan", "Drag to move the plot"),
@@ -18,6 +22,7 @@ TOOLS = {
     "lasso": ("Lasso", "Draw round points to select them. Shift adds, Ctrl takes away."),
 }
 THUMBNAILS, SIDE = 10, 32
+MOST_LISTED = 40  # annotations, and groups of each
 
 
 class SelectionBar(QWidget):
@@ -41,10 +46,16 @@ class SelectionBar(QWidget):
             }.items()
         }
         self.clear = button("Clear", "Select nothing (Esc)", workspace.clear_selection)
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self.groups = tool(
+            "options", "Groups", self._open_menu, "Select, keep or make groups of samples"
+        )
         pictures = row(*self.thumbnails, gap=2)
         self.setLayout(
             layout := row(
                 *self.tools.buttons(),
+                self.groups,
                 6,
                 self.text,
                 pictures,
@@ -63,6 +74,51 @@ class SelectionBar(QWidget):
     def _use(self, name: str) -> None:
         self.workspace.tool = name
         self.workspace.changed.emit()
+
+    def _open_menu(self) -> None:
+        self.menu.popup(self.groups.mapToGlobal(self.groups.rect().bottomLeft()))
+
+    def _fill_menu(self) -> None:
+        workspace, menu = self.workspace, self.menu
+        empty(menu)
+        for title, keep in (("Select a group", False), ("Keep only a group", True)):
+            menu.addMenu(inner := QMenu(title, menu))
+            for annotation in workspace.current.dataset.annotations[:MOST_LISTED]:
+                if annotation.is_grouping:
+                    self._list_groups(inner, annotation.as_groups(), keep)
+            inner.setEnabled(not inner.isEmpty())
+        menu.addSeparator()
+        chosen = workspace.selection["samples"]
+        for action in (
+            menu.addAction("Make the selection supplementary", partial(self._set_aside, chosen)),
+            menu.addAction(
+                "Make a group of the selection…", lambda: FromSelection(self, workspace).ask()
+            ),
+        ):
+            action.setEnabled(bool(chosen.any()))
+        menu.addAction(
+            "Make groups from the sample names…", lambda: FromNames(self, workspace).ask()
+        )
+
+    def _list_groups(self, menu: QMenu, groups: Annotation, keep: bool) -> None:
+        if len(levels := groups.levels or ()) <= MOST_LISTED:
+            menu.addMenu(inner := QMenu(without_shortcuts(groups.name[:60]), menu))
+            for code, level in enumerate(levels):
+                inner.addAction(
+                    without_shortcuts(level[:60]), partial(self._take, groups, code, keep)
+                )
+
+    def _take(self, groups: Annotation, code: int, keep: bool) -> None:
+        self.workspace.clear_selection()
+        self.workspace.select("samples", np.flatnonzero(groups.values == code))
+        if keep:
+            self.workspace.treat_selection("keep only")
+
+    def _set_aside(self, chosen: np.ndarray) -> None:
+        self.workspace.edit(
+            "supplementary samples", lambda project, _: with_supplementary(project, chosen)
+        )
+        self.workspace.clear_selection()
 
     def _sync(self) -> None:
         workspace = self.workspace

@@ -9,10 +9,9 @@ from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 
 from engine import DataError, Dataset, Settings, analyse, read
 from engine.data.dataset import Annotation
-from engine.fit.new_samples import project
 from engine.measures import groups, retention, steps, variables
 from engine.measures.accuracy import accuracy
-from engine.measures.outliers import outliers, outliers_among, reasons
+from engine.measures.outliers import outliers, reasons
 from engine.measures.reconstruction import compare
 
 from ..helpers import DIGITS, IRIS, WINE, low_rank
@@ -29,7 +28,8 @@ def test_rules_of_thumb_find_a_known_rank(rank, shape):
     assert retention.parallel_analysis(result) == rank
     assert retention.quick_rules(result)["Elbow"] == rank
     assert retention.quick_rules(result)["Broken stick"] in (rank - 1, rank)
-    assert retention.quick_rules(result)["Kaiser"] == (result.eigenvalues > 1).sum()
+    kaiser = (result.eigenvalues > 1).sum() if shape[0] > shape[1] else None
+    assert retention.quick_rules(result).get("Kaiser") == kaiser
 
 
 def test_noise_has_no_components_and_kaiser_needs_standardising():
@@ -43,12 +43,10 @@ def test_t2_and_q_follow_their_formulas_and_add_up_by_variable():
     found, scores = outliers(result, 3), result.scores()
     assert_allclose(found.classical.t2, (scores[:, :3] ** 2 / result.eigenvalues[:3]).sum(axis=1))
     assert_allclose(found.classical.q, (scores[:, 3:] ** 2).sum(axis=1))
-    assert_allclose(found.classical.subspace.t2_limit, 3 * 177 / 175 * stats.f.ppf(0.95, 3, 175))
+    assert_allclose(found.classical.limits.t2, 3 * 177 / 175 * stats.f.ppf(0.95, 3, 175))
     for kind in found:
-        parts, residuals = reasons(result, kind.subspace, 9)
+        parts, residuals = reasons(result, kind, 9)
         assert_allclose([parts.sum(), residuals @ residuals], [kind.t2[9], kind.q[9]])
-    again = outliers_among(project(result, result.dataset), found, 178)
-    assert_allclose(again.robust.q, found.robust.q)
 
 
 @pytest.mark.parametrize(("p", "k", "most"), [(12, 3, None), (4, 4, None), (80, 3, 5)])
@@ -93,9 +91,10 @@ def test_components_follow_a_batch_but_not_an_identifier():
         Dataset.from_array(x),
         annotations=tuple(Annotation.from_codes(n, v * 1.0) for n, v in notes.items()),
     )
-    shares = groups.associations(analyse(dataset))
+    found = groups.associations(analyse(dataset))
+    shares = found.shares
     assert "id" not in shares and shares["pair"].mean() < 0.2  # unadjusted, about 0.5
-    assert [text[:18] for text in groups.findings(shares)] == ["PC2 follows batch,"]
+    assert [text[:18] for text in found.findings] == ["PC2 follows batch,"]
 
 
 def test_an_ellipse_holds_95_percent():
@@ -160,9 +159,6 @@ def test_the_steps_use_the_real_numbers():
     result = analyse(read(IRIS)).with_flips([0])
     assert_allclose(steps.excerpt(result).covariance, np.corrcoef(result.dataset.values.T))
     assert_allclose(*steps.eigen_check(result))
-    pair = steps.pair(result, 0, 1)
-    assert_allclose(pair.roots, np.linalg.eigvalsh(pair.covariance)[::-1])
-    assert_allclose(pair.variance_along(pair.best_angle), pair.roots[0])
 
 
 def test_the_reconstruction_error_is_the_variance_left_out():

@@ -79,7 +79,7 @@ def test_octane_outliers(data, expected, key, scale):
     classical, robust = outliers(analyse(read(data / "octane.csv"), Settings(scale=scale)), 2)
     assert_allclose([classical.t2, classical.q], [right["t2"], right["q"]], rtol=1e-8)
     assert_allclose(
-        [classical.subspace.t2_limit, classical.subspace.q_limit],
+        [*classical.limits],
         [right["t2_limit"], right["q_limit"]],
         rtol=1e-9,
     )

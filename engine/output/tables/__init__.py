@@ -2,5 +2,6 @@
 
 from .judgements import JUDGEMENTS
 from .model import MODEL, NOTES
+from .rotated import ROTATED
 
-TABLES = {kind.name: kind for kind in (*MODEL, *JUDGEMENTS, NOTES)}
+TABLES = {kind.name: kind for kind in (*MODEL, *ROTATED, *JUDGEMENTS, NOTES)}

@@ -28,7 +28,9 @@ def variance(analysis: Analysis, progress: Progress) -> Table:
     )
 
 
-def _scores(result: Result, k: int, progress: Progress, divisor: np.ndarray | float = 1) -> Table:
+def score_table(
+    result: Result, k: int, progress: Progress, divisor: np.ndarray | float = 1
+) -> Table:
     scores, annotations = result.scores(k, progress), result.dataset.annotations
 
     def parts(rows: slice) -> list[Part]:
@@ -38,23 +40,27 @@ def _scores(result: Result, k: int, progress: Progress, divisor: np.ndarray | fl
             *(a.spelled(own) if a.levels is not None else a.values[own] for a in annotations),
         ]
 
-    return by_sample(result, made_unique(component_names(k) + [a.name for a in annotations]), parts)
+    return by_sample(
+        result,
+        made_unique([result.name(i) for i in range(k)] + [a.name for a in annotations]),
+        parts,
+    )
 
 
 def scores(analysis: Analysis, progress: Progress) -> Table:
-    return _scores(analysis.result, analysis.k, progress)
+    return score_table(analysis.result, analysis.k, progress)
 
 
 def whitened_scores(analysis: Analysis, progress: Progress) -> Table:
     # Safe to divide by: the solvers do not report eigenvalues at rounding level.
-    return _scores(
+    return score_table(
         analysis.result, analysis.k, progress, np.sqrt(analysis.result.eigenvalues[: analysis.k])
     )
 
 
 def new_scores(analysis: Analysis, progress: Progress) -> Table:
     assert analysis.new
-    return _scores(analysis.new, analysis.k, progress)
+    return score_table(analysis.new, analysis.k, progress)
 
 
 def loadings(analysis: Analysis, progress: Progress) -> Table:

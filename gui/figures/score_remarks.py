@@ -1,0 +1,62 @@
+"""The score plot with what the statistics have to say about it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.base.errors import Progress
+from engine.data.dataset import find_name
+from engine.measures.stability import shrunken_scores, too_close
+from engine.output.findings import group_sentence
+
+from ..plotting.marks import Chart, Entry, Figure, Legend, Mark, Points
+from . import scores
+from .group_test import GroupTestOptions
+from .samples import MOST_GROUPS, colouring, style_of
+from .scene import Scene
+from .stability import IntervalOptions
+
+
+def remarked_scores(scene: Scene, progress: Progress) -> Figure:
+    figure = scores.scores(scene, progress)
+    chart, remarks = figure.charts[0], [figure.caption]
+    if name := scene.options(GroupTestOptions).groups:
+        remarks.append(group_sentence(scene, name, progress))
+    if scene.new:
+        chart = replace(chart, marks=[_in_groups(scene, mark) for mark in chart.marks])
+        if (held := shrunken_scores(scene.result, scene.axes, progress)) is not None:
+            chart = _with_held_out(chart, held)
+            remarks.append("New samples fall nearer the centre: compare them with the grey points.")
+    if close := too_close(scene.result, scene.axes):
+        pairs = ", or ".join(f"PC{index + 1} from PC{index + 2}" for index in close)
+        remarks.append(f"The shares are too close to tell {pairs}.")
+    return replace(figure, rows=[[chart]], caption=" ".join(filter(None, remarks)))
+
+
+def _with_held_out(chart: Chart, held: np.ndarray) -> Chart:
+    legend = chart.legend or Legend()
+    return replace(
+        chart,
+        marks=[*chart.marks, Points(held[0], held[1], ("faint",), size=5)],
+        legend=replace(legend, entries=[*legend.entries, Entry("Fitted, as if new", "faint")]),
+    )
+
+
+def _in_groups(scene: Scene, mark: Mark) -> Mark:
+    """New and supplementary samples take the colour of their group, where the model has it."""
+    if not (scene.new and isinstance(mark, Points) and mark.of == "new" and mark.ids is not None):
+        return mark
+    by = colouring(scene)
+    if not by or not by.levels or not (own := scene.new.dataset.annotation(by.name)):
+        return mark
+    own, palette = own.as_groups(), [*style_of(scene).palette[:-1], "warm"]
+    places = [find_name(level, by.levels[:MOST_GROUPS]) for level in own.levels or ()]
+    codes = [len(palette) - 1 if place is None else place for place in (*places, None)]
+    return replace(mark, palette=palette, colours=np.array(codes, np.uint32)[own.values[mark.ids]])
+
+
+SCORES = replace(
+    scores.SCORES,
+    build=remarked_scores,
+    options=(*scores.SCORES.options, GroupTestOptions, IntervalOptions),
+)
