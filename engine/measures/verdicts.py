@@ -18,8 +18,8 @@ TOO_FEW = f"Outliers cannot be judged among fewer than {FEWEST_TO_JUDGE} samples
 class Verdicts(NamedTuple):
     usual: list[str]  # at 95%
     strict: list[str]  # at 99%
-    responsible: list[str]
     nearest: list[str]
+    responsible: list[str]
 
 
 def verdicts(new: Result, result: Result, k: int, progress: Progress) -> Verdicts:
@@ -37,7 +37,7 @@ def verdicts(new: Result, result: Result, k: int, progress: Progress) -> Verdict
         np.where(fails, "fail", "pass" if found.judged else "not judged").tolist()
         for fails in (found.flagged, found.strictly_flagged)
     )
-    return Verdicts(usual, strict, responsible, _nearest_classes(new, result, k, progress))
+    return Verdicts(usual, strict, _nearest_classes(new, result, k, progress), responsible)
 
 
 def _nearest_classes(new: Result, result: Result, k: int, progress: Progress) -> list[str]:

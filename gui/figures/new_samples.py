@@ -14,7 +14,7 @@ from . import listings
 from .listings import Cell, Listing, ListingKind, data_listing
 from .scene import Scene
 
-HEADINGS = ("Sample", "At 95%", "At 99%", "Variables responsible", "Nearest class")
+HEADINGS = ("Sample", "At 95%", "At 99%", "Nearest class", "Because of")
 
 
 def verdict_listing(scene: Scene, progress: Progress) -> Listing:

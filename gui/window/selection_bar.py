@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QButtonGroup, QMenu, QSizePolicy, QWidget
 
 from engine.base.phrases import counted
-from engine.data.dataset import Annotation, named
+from engine.data.dataset import Annotation, Numbered, named
 from engine.project.grouping import with_supplementary
 
 from ..dialogs.grouping import FromNames, FromSelection
@@ -146,6 +146,8 @@ class SelectionBar(QWidget):
         if spotlight:
             parts.append(f"{counted(len(spotlight.rows), 'test sample')}, starred in the scores")
         self.clear.setVisible(bool(parts))
+        plain = isinstance(dataset.sample_names, Numbered) and len(dataset.annotations) < 2
+        self.groups.setVisible(bool(parts) or not plain)
         self.text.setText(
             "; ".join(parts)
             or "Click a point, or choose the rectangle or the lasso, to select samples."

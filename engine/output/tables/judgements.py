@@ -63,7 +63,7 @@ def associations(analysis: Analysis, progress: Progress) -> Table:
 def verdict_table(analysis: Analysis, progress: Progress) -> Table:
     assert analysis.new
     found = verdicts(analysis.new, analysis.result, analysis.k, progress)
-    header = ["verdict_95", "verdict_99", "variables_responsible", "nearest_class"]
+    header = ["verdict_95", "verdict_99", "nearest_class", "variables_responsible"]
     return by_sample(analysis.new, header, lambda rows: [column[rows] for column in found])
 
 
