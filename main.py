@@ -3,6 +3,7 @@
 import argparse
 import codecs
 import sys
+import traceback
 from collections.abc import Callable
 from dataclasses import fields
 from functools import partial
@@ -168,7 +169,17 @@ def add_fitting_options(parser: Parser) -> None:
     add("--max-components", type=COUNT, metavar="N", help="compute no more than this")
     add = group.add_mutually_exclusive_group().add_argument
     add("--components", type=COUNT, metavar="K", help="keep this many")
-    add("--variance", type=SHARE, metavar="SHARE", help="keep this share (default: 0.95)")
+    add(
+        "--variance",
+        type=SHARE,
+        metavar="SHARE",
+        help="keep this share (default: what stands above the noise; 0.95 for images)",
+    )
+    add = parser.add_argument_group("statistics").add_argument
+    add("--rotate", choices=("varimax", "promax", "oblimin"), help="rotate the kept components")
+    add("--group-test", metavar="COLUMN", help="test whether its groups differ (PERMANOVA)")
+    add("--replicates", metavar="COLUMN", help="keep its groups together in accuracy folds")
+    add("--bootstrap", action="store_true", help="write intervals for shares and loadings")
 
 
 def add_output_options(parser: Parser) -> None:
@@ -272,6 +283,10 @@ def main(arguments: list[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+    except Exception:
+        blame = "Something went wrong inside Screeline. This is not a fault of your data."
+        tell(f"{traceback.format_exc()}\nscreeline: {blame}", failure=True)
+        return 1
 
 
 if __name__ == "__main__":

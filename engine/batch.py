@@ -13,6 +13,7 @@ from .base.writing import Exists, check_targets, staging
 from .data.dataset import Dataset, find_name
 from .data.options import ReadOptions
 from .fit.solvers import ITERATION_PAYS
+from .measures.group_test import grouping
 from .output.arrays import write_arrays, write_images
 from .output.cubes import CUBES
 from .output.export import write_tables
@@ -23,6 +24,7 @@ from .prepare.shorthand import DETAILS, SHORTHANDS
 from .project.editing import with_companion
 from .project.file import is_project, open_project, read_recipe, save_project
 from .project.project import Analysis, Project
+from .project.requests import requesting
 from .project.view import View
 from .readers import read
 
@@ -43,6 +45,10 @@ class Request:
     exclude: tuple[str, ...] = ()
     components: int | None = None
     variance: float | None = None
+    rotate: str | None = None
+    group_test: str | None = None  # an annotation
+    replicates: str | None = None  # an annotation
+    bootstrap: bool = False
     further_tables: tuple[str, ...] = ()
     tables: str = "csv"
     npz: bool = False
@@ -111,6 +117,13 @@ def _as_asked(project: Project, request: Request, preset: str | None) -> Project
     settings = _excluding(settings, project.dataset, request.exclude)
     if request.components or request.variance:
         view = replace(view, k=request.components, share=request.variance or view.share)
+    if request.rotate:
+        view = requesting(view, rotate=True, method=request.rotate)
+    if request.bootstrap:
+        view = requesting(view, intervals=True)
+    for choice, name in (("groups", request.group_test), ("replicates", request.replicates)):
+        if name:
+            view = requesting(view, **{choice: grouping(project.dataset, name).name})
     project = replace(
         project,
         settings=settings,
@@ -139,7 +152,7 @@ def _changed(settings: Settings, changes: Mapping[str, Any], preset: str | None)
 def _with_enough_components(analysis: Analysis) -> Analysis:
     """Very large data give only their first components, which may be fewer than are to be kept."""
     result, view, project = analysis.result, analysis.view, analysis.project
-    lacking = view.share - result.cumulative[-1]
+    lacking = (analysis.share or 0) - result.cumulative[-1]
     needed = view.k or result.count + 2 * math.ceil(max(lacking, 0) / result.ratios[-1])
     if result.model.complete or needed <= result.count:
         return analysis

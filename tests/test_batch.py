@@ -129,6 +129,13 @@ def test_overwriting_leaves_nothing_of_the_earlier_model(tmp_path):
     )
 
 
+def test_a_bug_of_ours_is_not_blamed_on_the_file(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("engine.readers.adjusted", lambda *_: 1 / 0)
+    assert main(["run", str(IRIS), "--out", str(tmp_path)]) == 1
+    said = capsys.readouterr().err
+    assert "ZeroDivisionError" in said and "inside Screeline" in said and "damaged" not in said
+
+
 def test_text_that_has_to_be_cut_is_said_to_be(tmp_path):
     rows = [[f"s{i}" if i else "L" * 40_000, *row] for i, row in enumerate(low_rank(400, 3))]
     source = write_table(tmp_path / "t.csv", ["id", *"abc"], rows)

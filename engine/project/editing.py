@@ -13,6 +13,7 @@ from ..fit.analysis import analyse, completed
 from ..fit.new_samples import matching_flips
 from ..readers import read_like
 from ..readers.again import read_unchanged
+from .grouping import carried_over
 from .project import Analysis, Project
 
 
@@ -75,7 +76,9 @@ def read_again(project: Project, options: ReadOptions, progress: Progress) -> Pr
             old.variable_names, new.variable_names, settings.excluded_variables
         ),
     )
-    return replace(project, dataset=replace(new, name=old.name), settings=settings)
+    return carried_over(
+        project, replace(project, dataset=replace(new, name=old.name), settings=settings)
+    )
 
 
 def with_class(project: Project, name: str | None) -> Project:

@@ -66,6 +66,8 @@ def save_project(
             "test": entry_for(project.test, folder, progress),
             "settings": project.settings,
             "pinned": project.pinned,
+            "supplementary": project.supplementary,
+            "made": project.made,
             "view": project.view,
             "fit": {name: getattr(result, name) for name in STORED_OF_A_FIT},
         }
@@ -123,11 +125,13 @@ def open_project(path: Path, progress: Progress = quietly, source: Path | None =
                 value_from(View, document["view"]),
             )
             pinned = value_from(Settings, document["pinned"]) if document["pinned"] else None
+            guests = tuple(map(int, document.get("supplementary", ())))
+            made = tuple(map(str, document.get("made", ())))
         dataset = dataset_from(entries[0], folder, progress, source)
         new, test = (
             dataset_from(entry, folder, progress) if entry else None for entry in entries[1:]
         )
-        project = Project(dataset, settings, view, new, test, pinned)
+        project = Project(dataset, settings, view, new, test, pinned, guests, made)
         with decoding():
             analysis = Analysis.of(project, progress, _result(document["fit"], project, progress))
             analysis.result.reconstruct(analysis.k, [0])  # parts that do not fit fail here
