@@ -42,6 +42,11 @@ QUANTITIES = {
 }
 
 
+def quantity_names(result: Result) -> list[str]:
+    """Rotated loadings are no eigenvectors."""
+    return ["loading", *list(QUANTITIES)[1:]] if isinstance(result, Rotated) else list(QUANTITIES)
+
+
 def strongest(table: np.ndarray, most: int) -> np.ndarray:
     """The rows furthest from zero, the strongest first."""
     strength = np.square(table).reshape(len(table), -1).sum(axis=1)
