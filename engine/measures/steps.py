@@ -7,7 +7,6 @@ import numpy as np
 from ..base.blocks import each_block, spans
 from ..base.errors import Progress, quietly
 from ..fit.result import Result
-from .lesson import Cloud, cloud
 
 SHOWN_SAMPLES, SHOWN_VARIABLES = 24, 60
 
@@ -54,10 +53,6 @@ def eigen_check(result: Result, progress: Progress = quietly) -> tuple[np.ndarra
     """C v and λ v for the first eigenvector."""
     product = excerpt(result, progress).times_covariance * result.signs[0]
     return product, result.eigenvalues[0] * result.loadings([0])[0]
-
-
-def pair(result: Result, first: int, second: int) -> Cloud:
-    return cloud(result, [first, second])
 
 
 def _evenly(count: int, most: int) -> np.ndarray:

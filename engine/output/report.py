@@ -13,12 +13,14 @@ import numpy as np
 from ..base.errors import Progress
 from ..base.numerals import fixed, readable
 from ..data.dataset import named, picked
-from ..measures import groups, variables
+from ..measures import variables
 from ..measures.outliers import LEVEL, outliers
 from ..measures.peaks import strongest_variables
+from ..measures.verdicts import TOO_FEW
 from ..project.project import Analysis
 from ..readers.source import source_checksum
 from ..version import __version__
+from .findings import findings
 from .methods import methods_paragraph
 
 SMALL_TABLE = 60  # variables, up to which all are listed
@@ -106,7 +108,8 @@ def report_html(
     from jinja2 import Template
 
     result, dataset, k = analysis.result, analysis.dataset, analysis.k
-    flagged = result.rows[outliers(result, k, progress).robust.flagged]
+    odd = outliers(result, k, progress).robust
+    flagged = result.rows[odd.flagged]
     notes = [*result.notes, *analysis.new_notes]
     page = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     return Template(page, autoescape=True).render(
@@ -126,10 +129,11 @@ def report_html(
             if len(text) > LONG_NOTE and not on_paper
             else ""
         ),
-        findings=groups.findings(groups.associations(result)),
+        findings=findings(analysis, progress),
         flagged=len(flagged),
         flagged_names=named(dataset.sample_names, flagged, MOST_NAMES),
         level=LEVEL,
+        unjudged="" if odd.judged else TOO_FEW,
         tables=[_variance(analysis), *_loadings(analysis)],
         figures={caption: base64.b64encode(png).decode() for caption, png in figures.items()},
         on_paper=on_paper,

@@ -5,18 +5,23 @@ from .associations import ASSOCIATIONS
 from .components import COMPONENTS
 from .composition import composition_of
 from .generated import ALONG, PROBE
+from .group_test import GROUP_TEST
 from .kind import FigureKind, Kind
 from .lesson import LESSON
-from .listings import ALL_VARIABLES, DATA
+from .listings import ALL_VARIABLES
 from .maps import MAP, SCORE_MAPS
+from .new_samples import DATA, VERDICTS
 from .outliers import OUTLIERS, WHY_ODD
 from .photograph import PHOTOGRAPH
 from .preparation import BEFORE_AND_AFTER, COMPARISON
 from .reconstruction import RECONSTRUCTION
-from .scores import PAIRS, SCORES
+from .rotation import COMPONENT_CORRELATIONS, LOADING_MATRIX
+from .score_remarks import SCORES
+from .scores import PAIRS
 from .scree import SCREE
 from .space import SCORES_3D
 from .spectra import LEADING_SPECTRA, SPECTRA, STACKED_LOADINGS
+from .stability import STABILITY
 from .trend import TREND
 from .variables import BIPLOT, CIRCLE, SORTED_LOADINGS
 
@@ -25,12 +30,14 @@ TABS: dict[str, list[list[Kind]]] = {
     "Overview": [[MAP, LEADING_SPECTRA, PHOTOGRAPH, SCREE, SCORES], [COMPONENTS, RECONSTRUCTION]],
     "Explore": [[PAIRS, SCORES_3D, SCORE_MAPS, ASSOCIATIONS], [PROBE, ALONG, TREND]],
     "Variables": [[SORTED_LOADINGS, BIPLOT, CIRCLE], [ALL_VARIABLES]],
-    "Outliers": [[OUTLIERS, WHY_ODD]],
+    "Outliers": [[OUTLIERS, WHY_ODD], [VERDICTS]],
     "Accuracy": [[ACCURACY, CONFUSION]],
     "Steps": [[LESSON]],
     "Data": [[DATA]],
     "Spectra": [[SPECTRA, STACKED_LOADINGS]],
     "Preparation": [[BEFORE_AND_AFTER], [COMPARISON]],
+    "Rotation": [[LOADING_MATRIX, COMPONENT_CORRELATIONS]],
+    "Tests": [[GROUP_TEST, STABILITY]],
 }
 FIGURES = {
     kind.id: kind

@@ -180,11 +180,6 @@ def profile(
     )
 
 
-def excerpt_note(result: Result, shown: int) -> str:
-    count = len(result.columns)
-    return f"The {shown} strongest of {count:,} variables. " if shown < count else ""
-
-
 def heatmap(
     pixels: np.ndarray, texts: list[list[str]], across: list[str], down: list[str]
 ) -> Chart:

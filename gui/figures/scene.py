@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 from engine import Result
 from engine.base.density import Window
+from engine.measures.rotation import turn_of
 from engine.project.project import Analysis, Project
 from engine.project.stored_values import entries_of
 from engine.project.view import View
@@ -54,7 +55,7 @@ class Scene(Analysis):
     def around(
         cls, analysis: Analysis, glance: Glance | None = None, read: set[str] | None = None
     ) -> "Scene":
-        parts = {each.name: getattr(analysis, each.name) for each in fields(Analysis)}
+        parts = {each.name: getattr(analysis.shown, each.name) for each in fields(Analysis)}
         return cls(**parts, looking=glance or Glance(), read=set() if read is None else read)
 
     @cached_property
@@ -82,6 +83,7 @@ class Scene(Analysis):
         return (
             self.result.model is other.result.model
             and self.result.flipped == other.result.flipped
+            and turn_of(self.result) == turn_of(other.result)
             and self.fits(other.project)
         )
 

@@ -7,6 +7,7 @@ import numpy as np
 from engine import Result
 from engine.base.errors import Progress
 from engine.base.phrases import counted
+from engine.measures.rotation import shown_like
 
 from ..plotting.marks import (
     NEW_SAMPLE,
@@ -67,7 +68,7 @@ def score_figure(
     marks += [points, *lines, *centroids]
     for name, guest, colour in (("New", scene.new, "warm"), ("Test", spotlight, "#ffd23f")):
         if guest:
-            extent.append(at := placed(guest.with_flips(result.flipped)))
+            extent.append(at := placed(shown_like(guest, result)))
             ids = guest.rows if guest is scene.new else None
             marks.append(Points(*at, (colour,), None, NEW_SAMPLE, 9, "new", ids, outlined=True))
             guests.append((name, colour))

@@ -82,7 +82,8 @@ def sorted_loadings(scene: Scene, progress: Progress) -> Figure:
     bands = strongest_variables(result, values, MOST_BARS)
     shown = bands[sorted_strongest(values[bands])]
     chart = bars(result, values, shown, f"Loading on {result.title(index)}")
-    description = f"The loadings of {result.title(index)}: the entries of its unit eigenvector."
+    meaning = ": the entries of its unit eigenvector" if result.unrotated is result else ""
+    description = f"The loadings of {result.title(index)}{meaning}."
     return Figure([[chart]], description=description)
 
 

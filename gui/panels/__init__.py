@@ -32,6 +32,7 @@ SPECIAL: dict[str, type[FigurePanel | DataPanel | VariablesPanel]] = {
     "steps": StepsPanel,
     "multi_panel": CompositionPanel,
     "data": DataPanel,
+    "verdicts": DataPanel,
     "all_variables": VariablesPanel,
 }
 

@@ -155,4 +155,5 @@ class LinkedTable(QTableView):
         select(self.workspace, listing.of, listing.ids[first : last + 1], mode)
         self.choosing = False
         if listing.of == "samples":
-            self.workspace.look_at(item)
+            own = len(self.workspace.current.dataset.values)  # new samples follow these
+            self.workspace.look_at(item if item < own else item - own, new=item >= own)

@@ -6,4 +6,4 @@ from .figure_panel import FigurePanel
 
 class ProbePanel(FigurePanel):
     def gripped(self, grip: str, x: float, y: float) -> None:
-        self.choose("probe", ProbeOptions, True, at=probe_at(self.workspace.current, x, y))
+        self.choose("probe", ProbeOptions, True, at=probe_at(self.workspace.current.shown, x, y))

@@ -79,7 +79,9 @@ def images():
 
 
 def spectra(x, **facts):
-    made = replace(dataset(x), axis=400.0 + 2 * np.arange(x.shape[1]), axis_title="nm", **facts)
+    made = replace(
+        dataset(x), axis=400.0 + 2 * np.arange(x.shape[1]), **{"axis_title": "nm"} | facts
+    )
     return Analysis.of(Project(made, Settings(scale="none")))
 
 

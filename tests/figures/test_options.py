@@ -69,6 +69,32 @@ def test_a_figure_that_is_not_redrawn_is_what_a_fresh_build_gives(name):
         np.testing.assert_equal(contents(FIGURES[name].draw(after)), contents(drawn))
 
 
+def test_a_declaration_gives_the_control():
+    component, deviations = AlongOptions.controls().values()
+    assert (component.component, component.slider, deviations.component, deviations.slider) == (
+        True,
+        False,
+        False,
+        True,
+    )
+    assert component.prominent and not any(
+        control.prominent for control in Look.controls().values()
+    )
+    assert [*Look.controls()] == ["point_size", "text_size", "grey"]
+    usual = {
+        name for name, kind in FIGURES.items() if kind.applies(iris()) and kind.published(iris())
+    }
+    assert {name for name in usual if FIGURES[name].on_request} >= {"accuracy", "confusion"}
+    assert not any(
+        FIGURES[name].on_request or FIGURES[name].slow for name in ("scree", "scores", "biplot")
+    )
+    assert (
+        FIGURES["scores"].composable
+        and KINDS["all_variables"].slow
+        and not usual & {"pairs", "steps"}
+    )
+
+
 def test_the_slider_does_not_rebuild_the_scores():
     FIGURES["scores"].draw(before := scene(iris()))
     assert before.looks_like(scene(iris(), k=1, sample=5))

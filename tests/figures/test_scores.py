@@ -9,6 +9,7 @@ from scipy import stats
 from scipy.spatial import ConvexHull, Delaunay
 
 from engine import Settings
+from engine.data.dataset import Annotation
 from engine.measures import outlines
 from gui.figures.parts import GROUP_COLOURS
 from gui.figures.space import spun
@@ -26,6 +27,7 @@ from .cases import (
     iris,
     marks,
     number,
+    spectra,
     table,
     truth,
     wine,
@@ -138,6 +140,12 @@ def test_a_number_colours_by_a_scale():
     assert chart("scores", iris(), colour_by="gone").legend.title == "species"
 
 
+def test_spectra_are_coloured_by_their_response_unless_they_make_a_map():
+    facts = {"annotations": (Annotation("octane", np.arange(12.0)),)}
+    assert chart("scores", spectra(X, **facts)).legend.title == "octane"
+    assert not chart("scores", spectra(X, map_shape=(3, 4), **facts)).legend
+
+
 def test_new_samples_are_stars_where_the_model_puts_them():
     analysis, known = table(X, new=3 * X[:2]), truth(X)
     made = figure("scores", analysis, {"samples.names": True}, flipped=(1,))
@@ -202,7 +210,7 @@ def test_small_groups_get_a_hull_and_unknown_samples_no_outline():
     (hull, ellipse), scores = marks(made.charts[0], Line), truth(x).scores[:, :2]
     assert_allclose(np.sort(hull.x[:-1]), np.sort(scores[:3, 0]))
     assert len(ellipse.x) > 50 and "fewer than 6 get a convex hull" in made.caption
-    assert made.caption.startswith("Ellipses") and made.caption.endswith("are the means.")
+    assert made.caption.startswith("Ellipses") and "are the means." in made.caption
     means = marks(made.charts[0], Points)[1:]
     assert_allclose(
         np.vstack([*map(xy, means)]), [scores[:3].mean(axis=0), scores[3:9].mean(axis=0)]
@@ -212,7 +220,9 @@ def test_small_groups_get_a_hull_and_unknown_samples_no_outline():
         "Groups of"
     )
     hulls = figure("scores", table(x), {"samples.hulls": True})
-    assert len(marks(hulls.charts[0], Line)) == 1 and hulls.caption == "Polygons are convex hulls."
+    assert len(marks(hulls.charts[0], Line)) == 1 and hulls.caption.startswith(
+        "Polygons are convex"
+    )
 
 
 @given(st.integers(3, 200), st.integers(0, 999))

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from engine import Settings
+from engine import Dataset, Settings
 from engine.base.colouring import signed_pixels
+from engine.project.project import Analysis, Project
 from gui.figures.generated import probe_at
 from gui.plotting.excerpts import strongest_rows
 from gui.plotting.marks import Arrows, Bars, Labels, Line, Points, Rule
@@ -191,6 +192,20 @@ def test_along_a_component_lists_its_own_variables_in_real_standard_deviations()
     first, second, third = marks(drawn, Bars)
     assert_allclose([second.places - first.places, third.places - second.places], first.thickness)
     assert second.places.tolist() == [*range(14)] and 3 * first.thickness < 1 and first.sideways
+
+
+@pytest.mark.parametrize(
+    ("unit", "title"),
+    [("1/cm", "Wavenumber (1/cm)"), ("ppm", "ppm"), ("", "Position along the spectrum")],
+)
+def test_a_spectrums_axis_is_titled_by_its_unit(unit, title):
+    assert chart("along_a_component", spectra(CURVES, axis_title=unit)).x.title == title
+
+
+def test_nameless_variables_are_curves_by_their_numbers():
+    drawn = chart("along_a_component", Analysis.of(Project(Dataset.from_array(CURVES))))
+    assert marks(drawn, Line)[0].x.tolist() == [*range(1, 41)] and drawn.x.span == (0.5, 40.5)
+    assert drawn.x.whole and [rule.upright for rule in marks(drawn, Rule)] == [False]
 
 
 def test_along_a_component_of_spectra():
