@@ -185,7 +185,7 @@ def variable_listing(analysis: Analysis, progress: Progress) -> Listing:
         *(
             f"{result.name(index)}\n{name.replace('ution (%)', '. (%)')}"
             for index in axes
-            for name in variables.QUANTITIES
+            for name in variables.quantity_names(result)
         ),
     ]
     table = np.full((len(axes) * len(variables.QUANTITIES), len(names)), np.nan)

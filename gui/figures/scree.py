@@ -129,7 +129,8 @@ def scree(scene: Scene, progress: Progress) -> Figure:
     )
     if flags:
         description += " Flags show how many the rules of thumb would keep."
-    return Figure([[chart]], description=description)
+    rule = f"{k} kept: {scene.rule}." if scene.rule else ""
+    return Figure([[chart]], rule, description=description)
 
 
 def kept_at(scene: Scene, place: float) -> int:

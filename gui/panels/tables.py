@@ -70,6 +70,7 @@ class TablePanel(Panel):
         across, first_time = self.table.horizontalScrollBar().value(), not self.table.rows.listing
         self.table.rows.show(listing)
         self.header.resizeSection(0, self.column_width + 20)
+        self.header.setStretchLastSection(listing.width - 1 in listing.text_columns)
         self.table.horizontalScrollBar().setValue(across)
         if first_time:
             self.table.doItemsLayout()

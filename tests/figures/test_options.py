@@ -344,6 +344,21 @@ def test_the_tables_list_what_was_read_and_what_was_found():
     )
 
 
+@pytest.mark.parametrize("excluded", ["excluded_samples", "excluded_variables"])
+def test_the_data_table_explains_its_grey(excluded):
+    listing = figure(
+        "data", table(WINE_X, settings=replace(wine().project.settings, **{excluded: (0,)}))
+    )
+    assert listing.caption == "Grey values are not in the fit." and listing.cell(0, 3)[1] == "out"
+    assert listing.cell(1, 4) == (f"{WINE_X[1, 1]:g}", "")
+
+
+def test_renaming_leaves_numbers_on_axes_and_samples_names_alone():
+    options = {"look.variable_names": (("0", "Zero"), ("1", "One")), "samples.names": True}
+    assert chart("correlation_circle", iris(), options).x.ticks[0] == "0"
+    assert marks(chart("scores", iris(), options), Labels)[0].texts[0] == "1"
+
+
 def test_the_table_of_variables():
     settings = replace(wine().project.settings, excluded_variables=(12,))
     listing, known = (

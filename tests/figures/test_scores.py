@@ -234,6 +234,26 @@ def test_the_hull_is_qhulls(count, seed):
     assert set(outlines.hull(np.ones(count), np.ones(count))[0]) == {1}
 
 
+def test_centroids_take_their_groups_shape_and_many_groups_are_cut_short():
+    options = {"samples.centroids": True, "samples.ellipses": True, "samples.mean_ellipses": True}
+    made = figure("scores", iris(), options, shape_by="species")
+    means = marks(made.charts[0], Points)[1:]
+    assert [(mean.shapes, mean.outlined) for mean in means] == [(0, True), (1, True), (2, True)]
+    assert "Inner ellipses" in made.caption and len(marks(made.charts[0], Line)) == 6
+    mixed = chart(
+        "scores",
+        table(X, site=list("aaaaaabbbbbb"), sex=SEXES),
+        {"samples.centroids": True},
+        shape_by="sex",
+    )
+    assert [mean.shapes for mean in marks(mixed, Points)[1:]] == [0, 0] and not marks(mixed, Line)
+    assert marks(mixed, Points)[1].size > means[0].size
+    many = figure(
+        "scores", table(IRIS_X, pair=[f"g{i // 2}" for i in range(150)]), {"samples.hulls": True}
+    )
+    assert len(marks(many.charts[0], Line)) == 60 and "first 60 groups" in many.caption
+
+
 def test_pairs_show_each_pair_once_and_frame_the_plotted_one():
     cells = [cell for cell in figure("pairs", wine(), axes=(2, 1)).charts if cell.marks]
     assert [cell.action[1] for cell in cells] == [(0, 1), (0, 2), (1, 2), (0, 3), (1, 3), (2, 3)]
