@@ -12,6 +12,7 @@ answer() { # KEYS DIALOG-TITLE PATH
     xdotool key "$1"
     focus "$2"
     sleep 1 # until the dialog has listed its folder, it may drop keys
+    xdotool key End shift+Home # to type over the name that is suggested
     xdotool type --delay 20 "$3"
     xdotool key Return
 }
