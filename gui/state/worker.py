@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
@@ -34,14 +34,48 @@ class Job:
 RUNNING: dict["Worker", Job] = {}
 
 
-class Worker(QObject):
-    _finished = Signal(object, object)
+class Courier(QObject):
+    """Brings outcomes to the GUI thread. A worker could be deleted in the middle of signalling."""
 
+    ended = Signal(object, object, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.ended.connect(self._arrived, Qt.ConnectionType.QueuedConnection)
+
+    def carry_out(self, job: Job) -> None:
+        try:
+            with blas.during("job"):
+                value = job.work(job.report)
+        except MemoryError:
+            advice = "There is not enough memory for this. Close other programs, or use fewer data."
+            self.ended.emit(job, None, DataError(advice))
+        except BaseException as error:
+            self.ended.emit(job, None, error)
+        else:
+            self.ended.emit(job, value, None)
+
+    @Slot(object, object, object)
+    def _arrived(self, job: Job, value: Any, error: BaseException | None) -> None:
+        if worker := next((worker for worker, own in RUNNING.items() if own is job), None):
+            worker.deliver(value, error)
+
+
+@cache
+def _courier() -> Courier:
+    return Courier()
+
+
+def _abandon(worker: "Worker") -> None:
+    if job := RUNNING.pop(worker, None):
+        job.cancelled = True
+
+
+class Worker(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._waiting: Job | None = None
-        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self.destroyed.connect(lambda: RUNNING.pop(self, None))  # it will never be delivered
+        self.destroyed.connect(lambda: _abandon(self))
 
     @property
     def busy(self) -> bool:
@@ -78,28 +112,9 @@ class Worker(QObject):
         if self._waiting and self not in RUNNING:
             job, self._waiting = self._waiting, None
             RUNNING[self] = job
-            job.running = start(partial(self._run, job))
+            job.running = start(partial(_courier().carry_out, job))
 
-    def _run(self, job: Job) -> None:
-        outcome: tuple[Any, BaseException | None]
-        try:
-            with blas.during("job"):
-                outcome = job.work(job.report), None
-        except MemoryError:
-            outcome = (
-                None,
-                DataError(
-                    "There is not enough memory for this. Close other programs, or use fewer data."
-                ),
-            )
-        except BaseException as error:
-            outcome = None, error
-        with suppress(RuntimeError):  # its window has gone
-            self._finished.emit(*outcome)
-        del outcome  # an error's traceback leads back to this frame
-
-    @Slot(object, object)
-    def _deliver(self, value: Any, error: BaseException | None) -> None:
+    def deliver(self, value: Any, error: BaseException | None) -> None:
         job = RUNNING.pop(self)
         self._start_next()
         if job.cancelled:
