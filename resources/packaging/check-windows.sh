@@ -30,6 +30,9 @@ entry="$profile/Roaming/Microsoft/Windows/Start Menu/Programs/Screeline.lnk"
 rm -f "$entry"
 console add-to-menu
 test -s "$entry"
+for key in .screeline Screeline.Project; do # unlike Windows, Wine reads only the machine's classes
+    wine reg copy "HKCU\\Software\\Classes\\$key" "HKLM\\Software\\Classes\\$key" /s /f
+done
 wine start /wait 'C:\lab\first.screeline' &
 quit $! '^first.screeline'
 

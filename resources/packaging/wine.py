@@ -194,6 +194,7 @@ def python(*arguments: str) -> None:
 
 
 def check() -> None:
+    os.environ.setdefault("SCREELINE_EXAMPLES", "10")  # Linux runs the property tests in full
     python("-m", "pytest", "-p", "no:cacheprovider")
     shutil.rmtree(SOURCE / "dist", ignore_errors=True)
     python("resources/packaging/build.py")
