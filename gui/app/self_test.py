@@ -151,7 +151,7 @@ def _checks(folder: Path, window: MainWindow) -> Iterator[tuple[str, Callable[[]
         yield title, partial(_on_workers, check)
     yield "Solvers for large data, several at once", partial(_on_workers, *[_solvers] * 3)
     yield "Fonts", lambda: _expect(QFontMetrics(figure_font()).inFont("P"), "there are none")
-    for name in SAMPLES:
+    for name in ("Iris", "Meat", "Digits"):  # a table, spectra and images
         yield f"Draw every panel: {name}", partial(_panels, window, name)
     for form in FORMATS:
         yield f"Export a figure: {form}", partial(_figure, form)

@@ -34,6 +34,8 @@ SAMPLES = {
     "Iris": ("iris.csv", "150 flowers, 4 measurements"),
     "Wine": ("wine.csv", "178 wines, 13 chemical values"),
     "Digits": ("digits.npz", "5,000 handwritten MNIST images"),
+    "Meat": ("meat.csv", "215 near-infrared spectra"),
+    "Tissues": ("tissues.csv", "RNA-seq counts of kidney and liver"),
 }
 
 

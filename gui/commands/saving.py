@@ -21,7 +21,7 @@ from engine.project.editing import finished
 from engine.project.project import Analysis
 
 from ..dialogs import asking
-from ..dialogs.figure_export import FigureDialog, page_of
+from ..dialogs.figure_export import FigureDialog
 from ..dialogs.table_export import TablesDialog
 from ..panels.figure_panel import FigurePanel
 from ..plotting.export import PAGE_WIDE, Page, as_image, encoded
@@ -134,7 +134,7 @@ class Exports(QObject):
             self.said.emit(f"Copied the figure: {panel.title}")
 
         if panel.drawn:
-            page = page_of(panel, self.workspace.current, PAGE_WIDE)
+            page = panel.page(PAGE_WIDE)
             self.run(lambda _: as_image(page), done)
 
     def export_figure(self, panel: FigurePanel) -> None:
@@ -144,7 +144,7 @@ class Exports(QObject):
                 self.window, "Save the figure", self.suggested_name(panel.title.lower()), form
             )
             if path and panel.drawn:
-                page = page_of(panel, self.workspace.current, paper)
+                page = panel.page(paper)
                 self._write_file(path, lambda draft, _: draft.write_bytes(encoded(page, form)))
 
         if panel.drawn:

@@ -37,7 +37,7 @@ class StartPage(QWidget):
             button("Open folder…", "Choose a folder of images or spectra", files.ask_folder),
             None,
         )
-        drop = holding(column(*texts, 10, buttons, margins=[30, 44]), QFrame(), "drop")
+        drop = holding(column(*texts, 10, buttons, margins=[30, 24]), QFrame(), "drop")
         samples = [
             row(
                 button(name, f"Open the {name} sample", partial(files.open_sample, name), "link"),
