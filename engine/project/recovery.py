@@ -45,6 +45,8 @@ def write_copy(analysis: Analysis, folder: Path, base: Base | None, progress: Pr
         "sample_sheet": dataset.options.sample_sheet,
         "settings": project.settings,
         "pinned": project.pinned,
+        "supplementary": project.supplementary,
+        "made": project.made,
         "view": project.view,
     }
     with replacing(folder / CHOICES) as draft:
@@ -83,5 +85,13 @@ def open_copy(folder: Path, progress: Progress, source: Path | None = None) -> A
     base = open_project(folder / choices["base"], progress, source)
     options = replace(base.dataset.options, sample_sheet=choices["sample_sheet"])
     dataset = replace(base.dataset, options=options)
-    project = replace(base.project, dataset=dataset, settings=settings, view=view, pinned=pinned)
+    project = replace(
+        base.project,
+        dataset=dataset,
+        settings=settings,
+        view=view,
+        pinned=pinned,
+        supplementary=tuple(choices["supplementary"]),
+        made=tuple(choices["made"]),
+    )
     return Analysis.of(project, progress, base.result)

@@ -62,7 +62,7 @@ class KeptBar(QFrame):
                 control.setRange(1, result.count)
                 control.setValue(k)
             self.slider.setPageStep(max(result.count // 20, 1))
-            asked = 100 * analysis.view.share if analysis.view.k is None else 100
+            asked = 100 * (analysis.share or 1)
             self.share.setValue(min(asked, math.floor(100 * kept + 1e-6) / 100))
         self.total.setText(
             f"of {result.count:,}{'' if result.model.complete else ' computed'}, for at least"

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from engine import DataError
-from engine.project import project, recovery
+from engine.project import editing, recovery
 from engine.project.file import open_project
 from gui.commands.recovery import Recovery
 from gui.dialogs.asking import Answer
@@ -23,9 +23,9 @@ from .driver import Driver
 @pytest.fixture
 def gate(monkeypatch):
     """While it is cleared, fits wait."""
-    gate, analyse = threading.Event(), project.analyse
+    gate, analyse = threading.Event(), editing.analyse
     gate.set()
-    monkeypatch.setattr(project, "analyse", lambda *given: gate.wait(120) and analyse(*given))
+    monkeypatch.setattr(editing, "analyse", lambda *given: gate.wait(120) and analyse(*given))
     yield gate
     gate.set()
 
@@ -62,7 +62,7 @@ def test_a_fit_that_fails_stops_the_quitting(iris, user, saved, monkeypatch):
     def refuse(*_):
         raise DataError("It cannot be done.")
 
-    monkeypatch.setattr(project, "analyse", refuse)
+    monkeypatch.setattr(editing, "analyse", refuse)
     iris.press("Centre only", wait=False)
     user.answer = Answer.Save
     iris.menu("File", "Quit")

@@ -235,6 +235,10 @@ class Monkey:
 def assert_same_work(found, wanted):
     assert (found.project.settings, found.view) == (wanted.project.settings, wanted.view)
     assert found.dataset.label == wanted.dataset.label and bool(found.new) == bool(wanted.new)
+    assert (found.project.supplementary, found.project.made) == (
+        wanted.project.supplementary,
+        wanted.project.made,
+    )
     np.testing.assert_array_equal(found.dataset.values, wanted.dataset.values)
     scores = wanted.result.score(0)
     np.testing.assert_allclose(found.result.score(0), scores, atol=1e-6 * np.abs(scores).max())
