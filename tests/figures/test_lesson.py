@@ -23,6 +23,7 @@ from .cases import (
     iris,
     marks,
     number,
+    spectra,
     table,
     truth,
     wine,
@@ -157,6 +158,21 @@ def test_the_tables_of_the_algebra():
     assert_allclose(step("Data", images()).charts[1].marks[0].pixels[0, :, 0], PIXELS[0], atol=1)
 
 
+def test_the_first_eigenvector_is_shown_as_the_data_are():
+    bars = step("Eigenvectors", iris()).charts[0]
+    assert_allclose(
+        sorted(np.hstack([mark.values for mark in marks(bars, Bars)])),
+        sorted(IRIS_TRUTH.vectors[:, 0]),
+    )
+    (image,) = step("Eigenvectors", images()).charts[0].marks[0].images
+    assert_allclose(image, signed_pixels(truth(PIXELS, False).vectors[:, 0].reshape(4, 5)), atol=3)
+    x = low_rank(9, 40)
+    assert_allclose(
+        marks(step("Eigenvectors", spectra(x)).charts[0], Line)[0].y, truth(x, False).vectors[:, 0]
+    )
+    assert not step("Data", table(low_rank(30, 20))).charts[0].marks[0].texts
+
+
 def test_by_hand():
     made = step("By hand", angle=30)
     curve, covariance = made.charts[1], np.cov(PAIR.z.T)
@@ -190,6 +206,20 @@ def test_one_sample_is_worked_through():
     first, second = IRIS_TRUTH.scores[0, :2]
     assert f"mean − {-first:.3g} × PC1 + {second:.3g} × PC2. " in step("Rebuild", iris()).caption
     assert "undone" in step("Rebuild", iris()).caption and "undone" not in step("Rebuild").caption
+
+
+def test_the_worked_sample_is_marked_among_the_named_ones():
+    sums, plane = step("Project", iris(), {"samples.names": True}, {"sample": 7}).charts
+    assert_allclose(xy(marks(plane, Points)[-1]), IRIS_TRUTH.scores[[7], :2])
+    assert [len(labels.x) for labels in marks(plane, Labels)] == [1, 150] and marks(plane, Points)[
+        -1
+    ].outlined
+    red, _, blue = sums.marks[0].pixels[:, -1].astype(int).T
+    assert (np.sign(red - blue) == np.sign(cells(sums)[:, -1])).all() and (
+        sums.marks[0].pixels[:, :-1] == 247
+    ).all()
+    alone = step("Project", table(IRIS_X[:, :1]), view={"sample": 7}).charts[1]
+    assert marks(alone, Points)[-1].y.tolist() == [8]
 
 
 def test_images_are_centred_and_added_up_as_pictures():

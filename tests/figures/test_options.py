@@ -12,13 +12,14 @@ from engine.base.errors import DataError
 from engine.base.numerals import readable
 from engine.base.shortening import telling_part
 from engine.project.file import open_project, save_project
+from engine.project.project import Analysis, Project
 from engine.project.view import View
 from gui.figures.catalogue import FIGURES
 from gui.figures.generated import AlongOptions
 from gui.figures.look import Framing, Look, editable_axes
 from gui.figures.scene import Scene
 from gui.figures.variables import ArrowOptions
-from gui.plotting.marks import Bars, Labels, Line, Points
+from gui.plotting.marks import Bars, Figure, Labels, Line, Points
 from gui.plotting.theme import LIGHT
 
 from ..gui.driver import contents
@@ -27,6 +28,7 @@ from .cases import (
     KINDS,
     WINE_X,
     chart,
+    dataset,
     figure,
     images,
     iris,
@@ -93,6 +95,10 @@ def test_a_declaration_gives_the_control():
         and KINDS["all_variables"].slow
         and not usual & {"pairs", "steps"}
     )
+
+
+def test_a_figure_without_a_description_goes_by_its_title():
+    assert FIGURES["scree"].legend(Figure([], "A remark.")) == "Scree. A remark."
 
 
 def test_the_slider_does_not_rebuild_the_scores():
@@ -357,6 +363,20 @@ def test_renaming_leaves_numbers_on_axes_and_samples_names_alone():
     options = {"look.variable_names": (("0", "Zero"), ("1", "One")), "samples.names": True}
     assert chart("correlation_circle", iris(), options).x.ticks[0] == "0"
     assert marks(chart("scores", iris(), options), Labels)[0].texts[0] == "1"
+
+
+def test_the_data_table_sorts_names_naturally_and_copies_every_column():
+    made = replace(dataset(WINE_X[:3, :2].astype(np.float32)), sample_names=["s10", "s2", "s1"])
+    listing = figure("data", Analysis.of(Project(made)), glance={"sorting": (0, False)})
+    lines = [line.split("\t") for line in listing.as_text(lambda *_: None).splitlines()]
+    assert [line[0] for line in lines] == ["Sample", "s1", "s2", "s10"]
+    assert lines[0][3:] == ["v0", "v1"] and lines[3][3:] == ["14.23", "1.71"]
+    assert figure("data", iris(), glance={"sorting": (0, True)}).ids[0] == 149
+    assert figure("data", iris(), glance={"sorting": (99, True), "search": "15"}).ids.tolist() == [
+        14,
+        114,
+        149,
+    ]
 
 
 def test_the_table_of_variables():

@@ -8,6 +8,7 @@ from engine import Dataset, Settings
 from engine.base.colouring import signed_pixels
 from engine.project.project import Analysis, Project
 from gui.figures.generated import probe_at
+from gui.figures.parts import as_image
 from gui.plotting.excerpts import strongest_rows
 from gui.plotting.marks import Arrows, Bars, Labels, Line, Points, Rule
 
@@ -206,6 +207,37 @@ def test_nameless_variables_are_curves_by_their_numbers():
     drawn = chart("along_a_component", Analysis.of(Project(Dataset.from_array(CURVES))))
     assert marks(drawn, Line)[0].x.tolist() == [*range(1, 41)] and drawn.x.span == (0.5, 40.5)
     assert drawn.x.whole and [rule.upright for rule in marks(drawn, Rule)] == [False]
+
+
+def test_made_up_images():
+    known, mean = truth(PIXELS, False), PIXELS.mean(axis=0)
+    step = np.sqrt(known.eigenvalues[1]) * known.vectors[:, 1]
+    tiles = chart(
+        "along_a_component", images(), {"along.component": 1, "along.deviations": -1.0}
+    ).marks[0]
+    expected = (mean + np.outer([-3, -1, 3], step)).clip(0, 255)
+    assert_allclose([image[..., 0].ravel() for image in tiles.images], expected, atol=1.1)
+    assert tiles.captions[1] == "−1.0 SD"
+    (image,) = figure("probe", images(), {"probe.at": ((1, 1.0),)}).charts[1].marks[0].images
+    assert_allclose(image[..., 0].ravel(), (mean + step).clip(0, 255), atol=1.1)
+    assert as_image(images().result, mean, 4).tolist() == mean.reshape(4, 5)[::2, ::2].tolist()
+
+
+def test_the_probe_of_one_component_stays_on_its_line():
+    analysis = table(WIDE[:, :1])
+    made = figure("probe", analysis, {"probe.at": probe_at(analysis, 1.5, 9)})
+    assert (
+        xy(marks(made.charts[0], Points)[-1]).tolist() == [[1.5, 0]]
+        and "PC1 = 1.5." in made.caption
+    )
+
+
+def test_the_circle_leaves_room_for_names_where_the_arrows_point():
+    drawn = chart("correlation_circle", iris())
+    assert drawn.x.span[1] > 1.5 and drawn.x.span[0] == drawn.y.span[0] == -drawn.y.span[1] > -1.3
+    assert not figure("correlation_circle", iris()).caption
+    named = chart("biplot", iris(), {"samples.names": True})
+    assert [labels.colour for labels in marks(named, Labels)] == ["muted", "ink"]
 
 
 def test_along_a_component_of_spectra():
