@@ -21,6 +21,7 @@ class Spectra(NamedTuple):
 class Bundle(NamedTuple):
     """Curves over all the variables, with NaN at those that are left out."""
 
+    state: State
     positions: np.ndarray  # of the samples that are drawn one by one
     curves: np.ndarray
     lowest: np.ndarray  # of all the samples, drawn or not
@@ -53,7 +54,9 @@ def bundle(result: Result, state: State, positions: np.ndarray, progress: Progre
     for low, high in each_block(extremes, spans(len(positions), len(columns)), progress, "Drawing"):
         lowest, highest = np.fmin(lowest, low), np.fmax(highest, high)
     lowest, highest = _laid_out(result, np.array([lowest, highest]), columns)
-    return Bundle(drawn, _laid_out(result, values[drawn], columns), lowest, highest, len(positions))
+    return Bundle(
+        state, drawn, _laid_out(result, values[drawn], columns), lowest, highest, len(positions)
+    )
 
 
 def group_means(

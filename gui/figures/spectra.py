@@ -111,7 +111,7 @@ def _drawn(
         return drawn
     thickness = 2 if len(codes) <= 3 else 1
     pixels = result.remember(
-        ("density", window, _digest(drawn.colours), _digest(bundle.curves[:, ::16])),
+        ("density", window, bundle.state, _digest(drawn.ids), _digest(drawn.colours)),
         lambda: density(x, drawn.values, drawn.colours, window, thickness, progress),
         progress,
     )
