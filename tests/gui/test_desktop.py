@@ -4,11 +4,14 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QApplication, QComboBox, QWidget
 
 from gui.app import console
+from gui.state.worker import RUNNING
 from gui.window.main_window import SMALLEST_SIZE
 
 from ..helpers import DIGITS, IRIS, ROOT
@@ -83,12 +86,14 @@ def cut_off(window):
     return found
 
 
-@pytest.mark.parametrize("path", [IRIS, DIGITS], ids=["table", "images"])
-def test_every_tab_and_dialog_fits_the_smallest_screen(app, path):
+@pytest.mark.parametrize("images", [False, True])
+def test_every_tab_and_dialog_fits_the_smallest_screen(app, tmp_path, images):
+    with np.load(DIGITS) as digits:
+        np.savez(few := tmp_path / "few.npz", **{name: digits[name][::50] for name in digits})
     app.window.resize(SMALLEST_SIZE)
     app.settle()
     assert not cut_off(app.window)
-    app.drop(path)
+    app.drop(few if images else IRIS)
     tabs = app.window.tabs
     for index in filter(tabs.isTabVisible, range(tabs.count())):
         tabs.setCurrentIndex(index)
@@ -98,6 +103,8 @@ def test_every_tab_and_dialog_fits_the_smallest_screen(app, path):
     for entry in (("File", "Import options"), ("Export", "Tables"), ("Export", "Figure", "Scores")):
         app.menu(*entry)
         dialog = QApplication.activeModalWidget()
+        QTest.qWait(400)  # its preview begins after a pause
+        app.wait(lambda: not RUNNING)
         dialog.resize(SMALLEST_SIZE)
         app.settle()
         assert dialog.size().boundedTo(SMALLEST_SIZE) == dialog.size(), entry
