@@ -3,9 +3,11 @@
 import numpy as np
 import polars as pl
 
-from ..tables.grid import NO_WORDS, Block, block_from_frame
+from ..tables.cells import GAP
+from ..tables.grid import NO_WORDS, WORDS, Block, block_from_frame
 
 MOST_TYPED_COLUMNS = 5000  # beyond this Polars spends longer on the columns than on the cells
+USUAL_GAPS = ("NA", "NaN", "nan", "?", "N/A", "#N/A", "null", "n.d.")
 PIECE = 2**18  # bytes that stay in the cache through all the passes over them
 
 
@@ -49,24 +51,51 @@ def typed(
     if width > MOST_TYPED_COLUMNS or (decimal == "," and b"." in data):  # points may group digits
         return None
     schema = {str(i): pl.String if i in verbatim else pl.Float64 for i in range(width)}
+    sign = separator.encode()
+    gap = next((word for word in USUAL_GAPS if sign + word.encode() + sign in data[:PIECE]), None)
     try:
         frame = pl.read_csv(
-            data, has_header=False, separator=separator, schema=schema, decimal_comma=decimal == ","
+            data,
+            has_header=False,
+            separator=separator,
+            schema=schema,
+            decimal_comma=decimal == ",",
+            null_values=gap and {name: gap for name, kind in schema.items() if kind == pl.Float64},
         )
     except pl.exceptions.PolarsError:
         return None
     # Polars fills up short rows, and lets a stray quote swallow lines: then the counts are off.
-    if frame.height != data.count(b"\n") + (not data.endswith(b"\n")):
+    quoted = b'"' in data
+    if quoted and frame.height != data.count(b"\n") + (not data.endswith(b"\n")):
         return None
-    ends_empty = frame.to_series(width - 1).null_count()
-    if ends_empty and (b'"' in data or data.count(separator.encode()) != len(frame) * (width - 1)):
+    if frame.to_series(width - 1).null_count() and (
+        quoted or _count(data, sign) != len(frame) * (width - 1)
+    ):
         return None
     found = block_from_frame(frame, decimal, verbatim)
     if (finite := np.isfinite(found.numbers)).all():
         return found
-    gaps = np.delete(len(frame) - finite.sum(axis=0), verbatim).sum()
-    spelled_out = gaps > np.delete(frame.null_count().row(0), verbatim).sum()  # NaN, inf
-    return None if spelled_out else found
+    finite[:, verbatim] = True
+    nulls = np.delete(frame.null_count().row(0), verbatim).sum()
+    if finite.size - np.count_nonzero(finite) > nulls:  # NaN or inf, spelled out
+        return None
+    return _with_gaps(found, ~finite, gap, data, sign) if gap else found
+
+
+def _count(data: bytes, sign: bytes) -> int:
+    """Unlike `bytes.count`, it lets other threads run."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(sign)))
+
+
+def _with_gaps(block: Block, gaps: np.ndarray, gap: str, data: bytes, sign: bytes) -> Block | None:
+    """Gaps are counted by their spelling, which is only known if no cell is simply empty."""
+    raw = np.frombuffer(data, np.uint8)
+    ends = (raw == ord(sign)) | (raw == ord("\n"))
+    if ends[0] or (ends[1:] & ends[:-1]).any():
+        return None
+    columns, rows = np.nonzero(gaps.T)
+    words = pl.DataFrame({"row": rows, "column": columns}).with_columns(text=pl.lit(gap), kind=GAP)
+    return block._replace(words=pl.concat([block.words, words.cast(WORDS)]))
 
 
 SHORTCUTS = (bytes_only, typed)

@@ -19,6 +19,7 @@ MOST_HEADING_ROWS = 3
 
 # Each scale's answers, from the lowest to the highest.
 YES_OR_NO = ("false|no|n|f|absent", "true|yes|y|t|present")
+_QUALITY = r"( (important|likely|well|much|often|true|so|[a-z]+(ful|ed|ive|ent|ant|ing|iar|ble)))?"
 LADDERS = (
     (
         *("never", "almost never|very rarely", "rarely|seldom", "occasionally", "sometimes"),
@@ -33,9 +34,13 @@ LADDERS = (
     ),
     ("not at all", "several days", "more than half the days", "nearly every day"),
     (
-        *(r"not at all( \w+)?|not \w+ at all", r"not very \w+", r"(a little|slightly)( \w+)?"),
-        *(r"somewhat( \w+)?", r"moderately( \w+)?", r"quite( a bit| \w+)?"),
-        *(r"very( \w+)?|a lot", r"extremely( \w+)?|a great deal"),
+        *(rf"not at all{_QUALITY}|not \w+ at all", r"not very \w+"),
+        *(f"(a little|slightly){_QUALITY}", f"somewhat{_QUALITY}", f"moderately{_QUALITY}"),
+        *(
+            f"quite( a bit|{_QUALITY})",
+            f"very{_QUALITY}|a lot",
+            f"extremely{_QUALITY}|a great deal",
+        ),
     ),
 )
 _DEGREES = (
@@ -48,7 +53,8 @@ _DEGREES = (
 _ANY_DEGREE = "|".join(_DEGREES)
 _TWO_SIDED = (
     rf"({_ANY_DEGREE}) ?(dis|un|in|not )?"
-    rf"(?:agree|satisfied|likely?|like|important|accurate|true|comfortable) ?({_ANY_DEGREE})"
+    rf"(?:agree|satisfied|likely?|like|important|accurate|true|comfortable|favou?rabl[ey]|happy"
+    rf"|acceptable|interested|helpful) ?({_ANY_DEGREE})"
 )
 _NEUTRAL = r"neutral|neither .*|undecided|unsure|uncertain|not sure"
 _NUMBERED = r"(\d{1,2}) ?[-=:.)] ?[^\d]{3,}|(\d{1,2}) \([^\d]+\)|[^\d]{3,} \((\d{1,2})\)"
@@ -57,6 +63,11 @@ _ON_A_SCALE = "|".join([_TWO_SIDED, _NEUTRAL, _NUMBERED, *(s for rungs in LADDER
 
 def _rung(ladder: tuple[str, ...], answer: str) -> int | None:
     return next((i for i, rung in enumerate(ladder) if re.fullmatch(rung, answer)), None)
+
+
+def _by_degree(answer: str) -> int | None:
+    """From "not at all" to "extremely". An opposite, such as "very unhappy", is not on it."""
+    return None if re.search(r" (un|dis)|negative", answer) else _rung(LADDERS[-1], answer)
 
 
 def _two_sided(answer: str) -> int | None:
@@ -77,7 +88,8 @@ SCALES: tuple[Scale, ...] = (
     _numbered,
     _yes_or_no,
     _two_sided,
-    *(partial(_rung, ladder) for ladder in LADDERS),
+    *(partial(_rung, ladder) for ladder in LADDERS[:-1]),
+    _by_degree,
 )
 
 
@@ -89,11 +101,12 @@ def answer_cells(cells: Cells, kinds: np.ndarray) -> np.ndarray:
     texts = cells.texts.str.strip_chars()
     numbers = (kinds == NUMBER).sum(axis=0)
     measured = (2 * numbers > (kinds != EMPTY).sum(axis=0)).sum()
-    for pattern, least in ((_ON_A_SCALE, measured / 3), ("|".join(YES_OR_NO), measured + 1)):
+    outnumbering = 4 * measured if measured > 2 else 0  # else they are facts about the samples
+    for pattern, least in ((_ON_A_SCALE, measured / 3), ("|".join(YES_OR_NO), outnumbering)):
         matches = texts.str.contains(f"(?i)^(?:{pattern})$").to_numpy()
         answers = cells.laid_out(matches, kinds.shape[1], False)
         given, others = answers.sum(axis=0), (worded & ~answers).sum(axis=0)
-        items = (given > others) & (others <= MOST_HEADING_ROWS + given / 5) & (given > 2)
+        items = (given > others) & (others <= MOST_HEADING_ROWS + given / 2) & (given > 2)
         if items.sum() >= max(FEWEST_ITEMS, least):
             found |= answers & items
     return found
@@ -117,6 +130,10 @@ def score_answers(grid: Grid, start: int, columns: list[int]) -> list[Note]:
         order = sorted(set(ranks.values()))
         own_numbers = scale in (_numbered, _yes_or_no)
         scores = {a: rank if own_numbers else order.index(rank) + 1 for a, rank in ranks.items()}
+        off_scale = cells.filter(~pl.col("answer").is_in(list(scores)))
+        grid.take_as_gaps(
+            off_scale.filter(pl.len().over("answer") > 2 * len(items))
+        )  # "Don't know"
         cells = cells.filter(pl.col("answer").is_in(list(scores)))
         if cells.is_empty():
             continue

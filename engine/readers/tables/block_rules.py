@@ -17,6 +17,7 @@ from .vocabulary import FEATURE_ID, PIXEL, SERIAL, SPECTRAL, TOTAL, spectral_axi
 
 Found = dict[int, Verdict]
 MOST_ITEMS = 400  # a wider table is no questionnaire
+ACCESSION = "accession"
 RUN = 6  # columns of counts
 EDGE = 60  # in a wider table, only so many columns at each end are looked at by name
 _ACROSS = re.compile(r"(?:\w+ )?(?:lon|long|lng|longitude|longitud|easting)(?: \w+){0,2}|east")
@@ -175,7 +176,7 @@ def label_of_pixels(fields: Fields, variables: list[int]) -> Found:
 def _stem(heading: str) -> str:
     """The same for all of Otu001 and Otu002, or of 1007_s_at and 117_at. Empty without a number."""
     if FEATURE_ID.fullmatch(heading):
-        return "#"
+        return ACCESSION
     return re.sub(r"\d+", "#", heading) if re.search(r"\d", heading) else ""
 
 
@@ -190,7 +191,7 @@ def beside_a_series(fields: Fields, variables: list[int]) -> Found:
     unbroken = len(alike) >= 0.9 * (len(outer) - len(others))
     if not unbroken or len(variables) - len(others) < max(12, 3 * len(others)):
         return {}
-    numbered = [index for index in others if _stem(fields.headings[index])]
+    numbered = [i for i in others if _stem(fields.headings[i]) and stem != ACCESSION]
     found = _beside(others, numbered, Verdict("no part of the numbered series beside it"))
     if numbered and _is_smooth(fields, alike[len(alike) // 2 :][:2]):
         found |= dict.fromkeys(numbered, Verdict("no part of the spectra", LIKELY))

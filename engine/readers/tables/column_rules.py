@@ -203,6 +203,8 @@ def named_codes(column: Column) -> Verdict | None:
     counts_beside = column.share(lambda p: p.whole and p.levels > 2) > 0.7
     if values.regular or values.grouped or (alone and column.leading):
         return Codes("group codes")
+    if values.levels > MOST_LEVELS and not (values.low in (0, 1) and values.high <= values.levels):
+        return Codes("group codes", LIKELY if column.hint == "design" else POSSIBLE)
     if not counts_beside or (alone and (values.levels <= 2 or column.hint == "class")):
         return Codes("group codes")
     alike = column.share(lambda p: values.high / 2 <= p.high <= 2 * values.high) > 0.3
@@ -259,7 +261,7 @@ def design(column: Column) -> Verdict | None:
         return Codes(evidence)
     return (
         Codes(evidence, LIKELY)
-        if column.leading and (values.levels <= 5 or not values.ordered)
+        if column.leading and (values.levels <= 5 or not values.ordered or column.before_text)
         else None
     )
 
@@ -277,13 +279,10 @@ def unnamed_codes(column: Column) -> Verdict | None:
     same_scale = column.share(lambda p: p.whole and abs(p.high - values.high) <= 1) > 0.6
     if same_scale or not (values.like_codes or (numbered and values.levels > 1 and not titled)):
         return None
-    among_indicators = column.share(lambda p: p.levels == 2) * len(column.peers) >= 2
-    if (
-        values.levels == 2
-        and among_indicators
-        and not column.fields.empty[column.index + 1 :].all()
-    ):
-        return None
+    indicators = column.share(lambda p: p.levels == 2)
+    at_the_end = column.fields.empty[column.index + 1 :].all()
+    if values.levels == 2 and indicators * len(column.peers) >= 2 and not at_the_end:
+        return Codes(evidence, POSSIBLE) if column.leading and titled and indicators < 0.3 else None
     if column.trailing and not titled:
         return Codes(evidence, SURE if coded < 0.2 or values.levels == 2 else LIKELY)
     if column.before_text and numbered:

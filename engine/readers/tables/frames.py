@@ -64,6 +64,7 @@ def annotations_from(
     numbers = [parse_numbers(column, decimal) for column in texts]
     kinds = [kinds_of(column, parsed) for column, parsed in zip(texts, numbers)]
     numeric = np.array([NUMBER in own and TEXT not in own for own in kinds], bool)
+    numeric &= [not isinstance(kind, pl.Categorical | pl.Enum) for kind in frame.dtypes]
     fields = Fields(
         names,
         names,

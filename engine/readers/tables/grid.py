@@ -12,7 +12,7 @@ import polars as pl
 from ...base import memory
 from ...base.errors import Progress
 from ...base.notes import Note
-from .cells import EMPTY, NUMBER, Cells, kinds_of, parse_numbers
+from .cells import EMPTY, GAP, NUMBER, Cells, kinds_of, parse_numbers
 
 WORDS = pl.Schema({"row": pl.Int32, "column": pl.Int32, "text": pl.String, "kind": pl.UInt8})
 NO_WORDS = pl.DataFrame(schema=WORDS)
@@ -175,6 +175,10 @@ class Grid:
             inside = (rows >= start) & (rows < start + len(block))
             block[rows[inside] - start, columns[inside]] = numbers[inside]
         self.words = self.words.join(words, ["row", "column"], "anti", maintain_order="left")
+
+    def take_as_gaps(self, words: pl.DataFrame) -> None:
+        gaps = words.select("row", "column", kind=pl.lit(GAP, pl.UInt8))
+        self.words = self.words.update(gaps, ["row", "column"])
 
     def column(self, index: int, rows: np.ndarray) -> np.ndarray:
         numbers, bounds = np.empty(len(rows)), np.searchsorted(rows, self._starts)

@@ -74,6 +74,8 @@ def find_layout(cells: Cells, decimal: str, header_row: int | None, scores_answe
             "No column holds mostly numbers. Check the separator in the import options."
         )
     start = header + 1 if header is not None else _start_without_header(head, top, rows[0], width)
+    if header is not None and rows[0] == start and _is_second_axis(head, header, rows):
+        start += 1
     numeric = np.pad(head.numeric, (0, width))[:width]
     first = head.numbers[rows, 0]
     return Layout(
@@ -164,6 +166,15 @@ def _numbers_are_headings(head: Head, first: int, rest: np.ndarray, has_header: 
     return any(signs)
 
 
+def _is_second_axis(head: Head, header: int, rows: np.ndarray) -> bool:
+    """Wavenumbers under wavelengths, say."""
+    columns = np.flatnonzero(head.kinds[header] == NUMBER)
+    if len(columns) < 20 or len(rows) < 3:
+        return False
+    first, *rest = (monotonic(head.numbers[row, columns]) for row in rows[:10])
+    return first and not any(rest)
+
+
 def _has_titles(head: Head, first: int, rest: np.ndarray) -> bool:
     """A word over a column of numbers, or one that is unlike the words below it."""
     texts, below = head.row(first), [head.row(row) for row in rest[:12]]
@@ -183,6 +194,15 @@ def _headings(head: Head, header: int, width: int) -> list[str]:
         del headings[0]
     elif head.comment[header]:  # as NumPy writes it
         headings[0] = headings[0].lstrip("#% ")
+    if (
+        header
+        and len(above := head.row(header - 1)) == len(headings)
+        and not head.comment[header - 1]
+    ):
+        # Of two rows of headings, the lower has only those that the upper does not settle.
+        upper = [bool(top) and own in ("", "Response") for top, own in zip(above, headings)]
+        if sum(map(bool, above)) > 2:
+            headings = [top if wanted else own for top, own, wanted in zip(above, headings, upper)]
     while len(headings) > width and not headings[-1]:
         headings.pop()
     return headings

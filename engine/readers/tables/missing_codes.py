@@ -45,7 +45,14 @@ def _judged(column: np.ndarray, sign: int) -> dict[float, Strength]:
     distinct, counts = distinct[::-sign], counts[::-sign]  # from the outside in
     usual = np.isin(distinct, HIGH if sign > 0 else LOW)
     usual[:1] |= abs(distinct[0]) > HUGE * max(np.abs(distinct[1:]).max(initial=0) / 1e10, 1)
-    codes = distinct[: (cut := len(usual) if usual.all() else int(usual.argmin()))].tolist()
+    cut = len(usual) if usual.all() else int(usual.argmin())
+    while (
+        0 < cut < len(usual)
+        and abs(distinct[cut - 1] - distinct[cut]) == 1
+        and not (distinct % 1).any()
+    ):
+        cut -= 1  # a scale that runs on, as from 3 to -3
+    codes = distinct[:cut].tolist()
     rest, repeats = distinct[cut:], counts[:cut].sum()
     if len(rest) < 2:
         return {code: POSSIBLE for code in codes if abs(code) >= 99}

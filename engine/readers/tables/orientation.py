@@ -22,6 +22,7 @@ from .vocabulary import DATE, FEATURE_ID, SAMPLE_ID, meaning, spectral_axis, wor
 # The weight from which columns are taken for the samples, or the user is asked.
 THRESHOLDS = {SURE: 4, LIKELY: 3, POSSIBLE: 2}
 DECISIVE = 20
+MOST_SUMMED = 1_000_000  # cells
 MOST_NAMES, MOST_ROWS, MOST_COLUMNS = 200, 400, 100
 
 _CHEMICAL = re.compile(r".*(acid|ate|ine?|ol|ose|one|ide|ene|anal|yl\w*)\b.*", re.I)
@@ -90,7 +91,7 @@ class Sides:
 
 
 def axis_down_the_rows(sides: Sides) -> Sign | None:
-    columns, first = sides.columns, sides.columns.first
+    columns, first = sides.columns, sides.naming
     if not columns.numeric[first] or not monotonic((values := columns.profile(first)).known):
         return None
     if columns.hint(first) == "axis":
@@ -123,7 +124,16 @@ def heading_of_names(sides: Sides) -> Sign | None:
             return Sign(4, f"the rows are headed “{heading}”")
         if _MAYBE_FEATURES.intersection(words) or "feature" in map(meaning, words[:1]):
             return Sign(2, f"the rows are headed “{heading}”")
-        vague = set(words) <= {"id", "name", "names", "sample", "samples", "probe", "accession"}
+        vague = set(words) <= {
+            "id",
+            "name",
+            "names",
+            "sample",
+            "samples",
+            "probe",
+            "accession",
+            "row",
+        }
         if hint in ("identifier", "design", "date") and not vague:
             return Sign(-2)
     return None
@@ -139,9 +149,9 @@ def names_of_features(sides: Sides) -> Sign | None:
             return Sign(3, f"{sides.columns.names[index]} holds accessions")
     if _share(_ELEMENT, names) > 0.5:
         return Sign(4, "the rows are named after elements")
-    if len(names) == MOST_NAMES and _share(_GENE_SYMBOL, names) > 0.7:
+    if len(names) >= 50 and _share(_GENE_SYMBOL, names) > 0.7:
         numbered = np.mean([any(map(str.isdigit, name)) for name in names])
-        if 0.3 < numbered < 0.95 and len({name[:3] for name in names}) > MOST_NAMES / 4:
+        if 0.3 < numbered < 0.95 and len({name[:3] for name in names}) > len(names) / 4:
             return Sign(2.5, "the rows are named like genes")
     return (
         Sign(1.5, "the rows are named like compounds") if _share(_CHEMICAL, names) > 0.5 else None
@@ -157,10 +167,40 @@ def headings_of_variables(sides: Sides) -> Sign | None:
     headings = sides.headings
     if _share(FEATURE_ID, headings) > 0.6 or _share(_ELEMENT, headings) > 0.5:
         return Sign(-6)
-    if spectral_axis(headings):
-        return Sign(-6)
     periods = _share(_PERIOD, [heading.lower() for heading in headings]) > 0.8
-    return Sign(-3) if periods else None
+    return Sign(-4) if periods else Sign(-2) if spectral_axis(headings) else None
+
+
+def smooth_rows(sides: Sides) -> Sign | None:
+    """Each row is a curve, such as a spectrum: neighbouring cells are closer than distant ones."""
+    numeric = np.flatnonzero(sides.columns.numeric)
+    if len(numeric) < 30:
+        return None
+    run = numeric[len(numeric) // 2 - 14 :][:28]
+    curves = np.nan_to_num(sides.grid.part(some_of(sides.rows.data, 50), run))
+    near, far = (np.abs(curves[:, lag:] - curves[:, :-lag]).mean() for lag in (1, 14))
+    return Sign(-4) if near < 0.4 * far else None
+
+
+def normalised_side(sides: Sides) -> Sign | None:
+    """Each sample may have been made to add up to 100, or each variable to a z-score."""
+    numeric = np.flatnonzero(sides.columns.numeric & ~sides.columns.empty)
+    if len(numeric) * sides.columns.count > MOST_SUMMED or min(sides.numbers.shape) < 4:
+        return None
+    if sides.columns.hint(numeric[0]):  # row numbers
+        numeric = numeric[1:]
+    numbers = np.nan_to_num(sides.grid.part(sides.rows.data, numeric))
+    for axis, side in ((0, 1), (1, -1)):
+        sums, spreads = numbers.sum(axis), numbers.std(axis)
+        if (
+            numbers.min() >= 0
+            and np.mean(np.isclose(sums, np.median(sums), 0.005) & (sums > 0)) > NEARLY_ALL
+        ):
+            return Sign(3 * side, "all the columns have the same sum")
+        centred = np.abs(numbers.mean(axis)) < 0.03 * spreads
+        if centred.mean() > NEARLY_ALL and numbers.shape[axis] < 500:
+            return Sign(-2.5 * side, "each row has been centred")
+    return None
 
 
 def headings_of_samples(sides: Sides) -> Sign | None:
@@ -181,13 +221,15 @@ def headings_of_samples(sides: Sides) -> Sign | None:
 
 def numbered_against_named(sides: Sides) -> Sign | None:
     """Samples get numbers, and variables get names."""
-    stems = {re.sub(r"[\W_]*\d+$", "#", heading.lower()) for heading in sides.headings}
-    if len(stems) > 1 or len(sides.headings) < 5 or not (stem := stems.pop()).endswith("#"):
+    headings, names = sides.headings, sides.names
+    stems = {re.sub(r"[\W_]*\d+$", "", heading.lower()) for heading in headings}
+    numbered = np.mean([bool(re.search(r"\d\d", heading)) for heading in headings]) > 0.7
+    generic = stems <= _SERIES and len(headings[0]) < 5
+    if len(headings) < 10 or not numbered or generic or max(map(len, names), default=0) < 3:
         return None
-    named = len({re.sub(r"\d+", "", name) for name in sides.names}) > 0.8 * len(sides.names)
-    if named and max(map(len, sides.names)) > 2 and stem[:-1] not in _SERIES and len(stem) <= 5:
-        return Sign(1, "the columns are numbered, while the rows have names")
-    return None
+    named = len({re.sub(r"\d+", "", name) for name in names}) > 0.8 * len(names)
+    weight = 1.5 if len(headings) >= 30 else 1
+    return Sign(weight, "the columns are numbered, while the rows have names") if named else None
 
 
 def descriptions_of_features(sides: Sides) -> Sign | None:
@@ -206,10 +248,15 @@ def levels_of_values(sides: Sides) -> Sign | None:
     if by_column > max(by_row, 0.3) and not descriptions_of_features(sides):
         return Sign(-4)
     if by_row > 0.7 and by_column < 0.1:
-        return Sign(2, "the rows differ in size, while the columns are alike")
-    if by_row > max(3 * by_column, 0.25):
-        return Sign(1, "the rows differ in size more than the columns do")
-    return Sign(-1) if by_column > by_row else None
+        sizes = np.nan_to_num(np.abs(sides.numbers)).mean(axis=1)
+        small, large = np.percentile(sizes, [10, 90])
+        weight = 3 if large > 20 * small and len(sides.measured) >= 6 else 2
+        return Sign(weight, "the rows differ in size, while the columns are alike")
+    if by_row > max(2.5 * by_column, 0.25):
+        return Sign(
+            1.5 if by_column < 0.05 else 1, "the rows differ in size more than the columns do"
+        )
+    return Sign(-1) if by_column > max(by_row, 0.15) else None
 
 
 def shape(sides: Sides) -> Sign | None:
@@ -231,6 +278,8 @@ SIGNS: tuple[Callable[[Sides], Sign | None], ...] = (
     names_of_features,
     names_of_samples,
     headings_of_variables,
+    smooth_rows,
+    normalised_side,
     headings_of_samples,
     numbered_against_named,
     descriptions_of_features,

@@ -49,6 +49,9 @@ def summary_rows(
     found |= {p: v for p, v in _at_the_foot(rows, names, filled).items() if p not in found}
     if not found:
         return [], []
+    rest = range(max(found) + 1, len(rows))  # further statistics, under any name
+    if len(rest) <= 3 and all(filled[rows[p]] < filled[rows[0]] for p in rest):
+        found |= dict.fromkeys(rest, found[max(found)])
     places = sorted(found)
     verdict = Verdict("", SURE) if chosen else min(found.values(), key=lambda v: v.strength)
     which = [f"{rows[p] + 1} (“{names[p]}”)" if p in names else f"{rows[p] + 1}" for p in places]

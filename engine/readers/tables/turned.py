@@ -51,8 +51,9 @@ def group_rows(grid: Grid, rows: Rows, columns: Fields) -> list[str]:
 
 def naming_column(columns: Fields) -> int:
     """The first column of text that tells the rows apart, unless an axis comes first."""
-    if columns.hint(columns.first) == "axis":
-        return columns.first
+    for index in range(columns.first, min(columns.first + 2, len(columns.names))):
+        if columns.hint(index) == "axis" and columns.numeric[index]:  # perhaps after row numbers
+            return index
     apart = (index for index in columns.worded[:MOST_AT_AN_EDGE] if not columns.profile(index).few)
     return next(apart, columns.first)
 

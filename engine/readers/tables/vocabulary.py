@@ -15,7 +15,7 @@ _WORDS = {
     "counter": "index idx row rownames no nr num number n obs case key order rank",
     "class": """class classes label labels group groups species type category target diagnosis
         treatment trt condition variety cultivar genotype phenotype strain cluster outcome status
-        breed product digit cohort tissue klasse gruppe classe groupe grupo clase""",
+        louvain leiden breed product digit cohort tissue klasse gruppe classe groupe grupo clase""",
     "design": """batch run plate block site station plot transect sex gender operator lot session
         trial region country state location""",
     "repeat": "replicate replication rep repetition fold split",
@@ -34,7 +34,7 @@ TOTAL = (
 )
 SUMMARY = (
     rf"{TOTAL}|median|s\.?[de]\.?m?|std|n|variance|st(d|andard)\.? ?(dev|err)\w*\.?|count|range"
-    r"|%? ?(rsd|cv) ?%?|min(imum)?|max(imum)?"
+    r"|lsd|mse|%? ?(rsd|cv) ?%?|min(imum)?|max(imum)?"
 )
 LIMIT = r"(lower |method )?(detection|reporting) limits?|limits? of \w+|l?lo[dq]|mdl"
 # What stands beside the samples in a table of genes, peaks or proteins.
@@ -75,7 +75,8 @@ SPECTRAL = re.compile(
 FEATURE_ID = re.compile(
     r"ENS[A-Z]*[GTP]\d{6,}.*|X?\d+(_[a-z])?_(at|st)|AFFX.*|ILMN_\d+|A_\d\d_P\d+|cg\d{8}|rs\d{3,}"
     r"|[NX][MRP]_\d{4,}.*|FBgn\d+|WBGene\d+|AT[1-5CM]G\d{5}.*|Y[A-P][LR]\d{3}[WC].*|LOC_?\w*\d{4,}"
-    r"|(sp\|)?([OPQ]\d[A-Z\d]{3}\d|A0A[A-Z\d]{7})([-;|].*)?|([a-z]{3}-)?(miR|mir|let)-.*"
+    r"|(sp\|)?([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2})([-;|].*)?"
+    r"|([a-z]{3}-)?(miR|mir|let)-.*"
     r"|(?i:z?otu|asv|sv|gene|probe|peak|protein|transcript|metabolite|taxon)[ _.-]?\d+X?"
     r"|[kdpgs]__.*|[\da-f]{32}|[ACGT]{40,}|HMDB\d+|K\d{5}|M\d+T\d+(_\d+)?|\d+\.\d+[_/@]\d+\.\d+.*"
     r"|(L?P[CEGISA]|[TDM]A?G|SM|CE|Cer|FA)[ (_.]+[dOP-]*\d+[:_.]\d.*|chr\w+[:_-]\d+.*"
@@ -144,6 +145,7 @@ def spectral_axis(headings: list[str]) -> tuple[np.ndarray, str] | None:
     # Names such as V1, V2 or gene100, gene101 are numbered too.
     numbered = (steps == 1).all() and (axis[0] in (0, 1) or first["prefix"] not in ("", "X", "nm"))
     ragged = first["prefix"] and (np.ptp(steps) > 0.5 * steps.max() or axis.min() < 100)
+    numbered = numbered or (axis.min() > 1e5 and not (axis % 1).any())
     if not first["unit"] and (numbered or ragged or len(axis) < 5):
         return None
     return axis, first["unit"] or ""
