@@ -11,7 +11,7 @@ class View:
     """Every choice that changes the picture but not the fit."""
 
     k: int | None = None  # components kept; None follows `share`
-    share: float = USUAL_SHARE
+    share: float | None = None  # None is what the data support, and `USUAL_SHARE` for images
     axes: tuple[int, int] = (0, 1)
     flipped: tuple[int, ...] = ()
     sample: int | None = None  # the dataset's row that the user is looking at

@@ -7,12 +7,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QTabWidget, QWidget
 
-from engine.project.project import Analysis
-
 from ..figures.look import editable_axes, title_key
 from ..panels.figure_panel import FigurePanel
 from ..panels.look_forms import NamesForm, StyleForm
-from ..plotting.export import FORMATS, PRESETS, Page, Paper, as_image, paper_for
+from ..plotting.export import FORMATS, PRESETS, Paper, as_image, paper_for
 from ..state.worker import Worker
 from ..widgets.controls import (
     button,
@@ -27,10 +25,6 @@ from ..widgets.controls import (
 )
 
 PREVIEW = (520, 400)
-
-
-def page_of(panel: FigurePanel, analysis: Analysis, paper: Paper) -> Page:
-    return panel.page(paper)
 
 
 class FigureDialog(QDialog):

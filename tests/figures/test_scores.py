@@ -315,6 +315,8 @@ def test_the_walls_are_ruled_at_the_numbers_and_stand_behind_the_points():
     for text in numbers:  # each stands just outside the end of its rule
         assert np.isclose(np.hypot(*(rules.ends.T - [text.x, text.y]).T), 0.2).any()
     assert rules.ends.shape[1] == 2 * len(numbers)
+    slopes = np.radians([text.angle for text in marks(drawn, Text) if not text.small])
+    assert_allclose(sides[:, 0] * np.sin(slopes), sides[:, 1] * np.cos(slopes), atol=1e-9)
     corners = np.hstack([edges.starts, edges.ends]).T
     inside = Delaunay(corners).find_simplex([(text.x, text.y) for text in marks(drawn, Text)]) >= 0
     assert not inside.any()

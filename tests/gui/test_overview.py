@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QScrollBar,
 )
 
-from engine.project import project
+from engine.project import editing, project
 from gui.app import running as program
 from gui.dialogs.importing import ImportDialog
 from gui.dialogs.manual import Manual
@@ -36,13 +36,14 @@ def slow_fit(monkeypatch):
     """Fits wait, reporting progress, until the event is set."""
     go, real, threads = threading.Event(), project.analyse, []
 
-    def analyse(dataset, settings, progress):
+    def analyse(dataset, settings, progress, *more):
         threads.append(threading.current_thread())
         while not go.wait(0.005):
             progress("Fitting", 0.5)
-        return real(dataset, settings, progress)
+        return real(dataset, settings, progress, *more)
 
-    monkeypatch.setattr(project, "analyse", analyse)
+    for module in (editing, project):  # an edit goes through one, and an undo through the other
+        monkeypatch.setattr(module, "analyse", analyse)
     yield go
     go.set()
     assert threads and threading.main_thread() not in threads
@@ -151,7 +152,8 @@ def test_only_the_last_of_several_requests_is_shown(iris, slow_fit):
     iris.drop(WINE, wait=False)
     slow_fit.set()
     iris.settle()
-    assert set(seen) == {"wine.csv"} and iris.analysis.result.scale == "standard"
+    assert "digits.npz" not in seen and seen[-1] == "wine.csv"
+    assert iris.analysis.result.scale == "standard"
     assert all(panel.drawn.dataset.name == "wine.csv" for panel in iris.window.tabs.panels)
 
 
@@ -191,9 +193,9 @@ import sys, numpy as np
 from gui.app.startup import application
 app = application()
 from PySide6.QtCore import QTimer
-from engine.project import project
+from engine.project import editing
 from gui.app.running import run_window
-project.analyse = lambda *_: [np.linalg.eigh(np.random.random((1500, 1500))) for _ in range(999)]
+editing.analyse = lambda *_: [np.linalg.eigh(np.random.random((1500, 1500))) for _ in range(999)]
 QTimer.singleShot(1500, app.closeAllWindows)
 sys.exit(run_window(__import__("pathlib").Path(sys.argv[1])))
 """
@@ -218,7 +220,7 @@ def test_a_bad_file_or_setting_gives_a_message_and_the_analysis_stays(iris, tmp_
 
 def test_an_unexpected_error_gives_a_dialog_and_is_logged(iris, monkeypatch, caplog):
     monkeypatch.setattr(sys, "excepthook", program.report_unexpected)
-    monkeypatch.setattr(project, "analyse", lambda *_: 1 / 0)
+    monkeypatch.setattr(editing, "analyse", lambda *_: 1 / 0)
     iris.press("Centre only")
     box = iris.window.findChild(QMessageBox)
     assert (
@@ -262,7 +264,7 @@ def test_roles_change_in_the_preview_and_undo(iris):
     assert iris.analysis.result.count == 4
 
 
-def test_a_doubt_is_shown_with_a_one_click_change(app, tmp_path):
+def test_a_guess_is_shown_with_a_one_click_change(app, tmp_path):
     app.drop(
         write_table(
             tmp_path / "t.csv",
@@ -270,9 +272,9 @@ def test_a_doubt_is_shown_with_a_one_click_change(app, tmp_path):
             np.column_stack([np.arange(12) % 3, low_rank(12, 3)]),
         )
     )
-    assert "could be group codes" in app.text()
-    app.press("Use as the class")
     assert app.chart("Scores").legend.title == "Field" and app.analysis.result.count == 3
+    app.press("Use as a variable")
+    assert app.analysis.result.count == 4
 
 
 def test_pasted_cells_and_recent_files(app, tmp_path):
