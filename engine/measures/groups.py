@@ -90,10 +90,6 @@ def associations(result: Result, progress: Progress = quietly) -> Associations:
     return Associations(components, shares, findings, _confounded(judged[:MOST_COMPARED]))
 
 
-def findings(found: Associations) -> list[str]:
-    return found.findings
-
-
 def _totals(result: Result, progress: Progress) -> tuple[np.ndarray, np.ndarray, bool]:
     """Each sample's total and share of gaps as read, and whether the total measures its size.
 
