@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-WORD = re.compile(r"[^\W_]+|.", re.DOTALL)
+WORD = re.compile(r"[^\W\d_]+|.", re.DOTALL)  # each digit counts as one, for serial numbers
 
 
 def _shared(words: list[str], others: list[str]) -> int:

@@ -27,6 +27,7 @@ from .samples import encoding, names_of, style_of, with_guests
 from .scene import Scene
 
 DEGREES_A_PIXEL = 0.6
+LETTERS_AN_EDGE = 18
 NUMBERS_AT, TITLES_AT = 0.2, 0.5  # from the edge of a box whose side is 2
 
 
@@ -75,6 +76,8 @@ class Box:
             (dx, dy), (low, high) = page @ along, self.spans[axis]
             length = math.hypot(dx, dy)
             ticks = round_ticks(low, high, 5 * max(length, 0.6))[1]
+            if axis != 2 and sum(len(readable(tick)) + 1 for tick in ticks) > LETTERS_AN_EDGE:
+                ticks = ticks[::2]  # they stand side by side
             places = [along * (2 * (tick - low) / (high - low) - 1) for tick in ticks]
             rules += [(corner + at, end + at) for at in places for end in rims]
             if length < 0.2:  # seen end on

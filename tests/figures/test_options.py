@@ -295,6 +295,10 @@ def test_numbers_and_long_names_as_people_write_them():
     )
 
 
+def test_serial_numbers_keep_their_ends():
+    assert telling_part("ENSG00000101347", ["ENSG00000111347"], 8) == "…0101347"
+
+
 def test_the_tables_list_what_was_read_and_what_was_found():
     x = low_rank(6, 3)
     x[2, 1] = np.nan
