@@ -144,7 +144,9 @@ def _outliers(result: Result, k: int, progress: Progress) -> Outliers:
         inside = rows[ordinary]
         robust_q[inside] = _as_if_new(result, robust_t2[inside], robust_q[inside], len(inside))
         robust = Distances(robust_t2, robust_q, subspace)
-    usual, strict = (joint_limits(robust.t2, robust.q, level) for level in (LEVEL, STRICT_LEVEL))
+    usual, strict = (
+        joint_limits(robust.t2[rows], robust.q[rows], level) for level in (LEVEL, STRICT_LEVEL)
+    )
     return Outliers(_classical(result, t2, q, plain), replace(robust, limits=usual, strict=strict))
 
 

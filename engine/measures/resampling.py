@@ -12,7 +12,7 @@ from ..fit.result import Result
 
 MOST_CELLS, MOST_SAMPLES = 20_000_000, 2_000
 WORK = 1e10  # multiplications, for all folds together
-FEWEST_FOLDS, MOST_FOLDS = 8, 40
+FEWEST_FOLDS, USUAL_FOLDS, MOST_FOLDS = 8, 12, 40
 LEARNED_SCALES = ("standard", "pareto", "range")
 
 
@@ -74,7 +74,7 @@ def affordable_folds(result: Result) -> int:
     folds = int(WORK / cost_of_a_fit(n, _whole_width(result) or p))
     if n > MOST_SAMPLES or n * p > MOST_CELLS or folds < FEWEST_FOLDS:
         return 0
-    return min(folds, MOST_FOLDS, n)
+    return min(folds, n if n <= MOST_FOLDS else USUAL_FOLDS)
 
 
 def dealt(positions: np.ndarray, folds: int) -> list[np.ndarray]:
