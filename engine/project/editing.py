@@ -36,8 +36,7 @@ def fitted(
     if before and analysis.result.model is not before.result.model:
         flipped = matching_flips(before.result, analysis.result, max(*analysis.axes, 2) + 1)
         analysis = analysis.viewed(replace(project.view, flipped=flipped))
-    analysis.result.score(0, progress)
-    return analysis
+    return _ready(analysis, progress)
 
 
 def finished(analysis: Analysis, progress: Progress) -> Analysis:
@@ -46,8 +45,14 @@ def finished(analysis: Analysis, progress: Progress) -> Analysis:
     if not first.model.early:
         return analysis
     whole = first.remember(("completed",), lambda: completed(first, progress), progress)
-    whole.score(0, progress)
-    return Analysis.of(analysis.project, progress, whole)
+    return _ready(Analysis.of(analysis.project, progress, whole), progress)
+
+
+def _ready(analysis: Analysis, progress: Progress) -> Analysis:
+    """What the window asks for at once is worked out here, and remembered."""
+    analysis.result.score(0, progress)
+    _ = analysis.k
+    return analysis
 
 
 def with_options(options: ReadOptions, changes: dict[str, Any]) -> ReadOptions:

@@ -1,5 +1,8 @@
 """Reading, measures and exports, through `engine`."""
 
+import shutil
+import subprocess
+
 import numpy as np
 import pandas as pd
 from PIL import Image
@@ -12,12 +15,13 @@ from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from engine import Dataset, Settings, analyse, read
 from engine.base.errors import quietly
 from engine.measures.accuracy import USUAL_COUNTS, accuracy
+from engine.measures.group_test import permanova
 from engine.measures.outliers import outliers
 from engine.output.export import write_tables
 from engine.project.project import Analysis, Project
 from engine.project.view import View
 
-from .timing import COLUMNS, compared, decaying, mnist, mnist_csv, reference
+from .timing import COLUMNS, best, compared, decaying, mnist, mnist_csv, reference, spelled
 
 __all__ = ["COLUMNS", "rows"]
 
@@ -59,8 +63,26 @@ def reading(folder):
     )
 
 
+VEGAN = """
+x <- as.matrix(read.csv(commandArgs(TRUE)[1], header = FALSE)); group <- factor(0:999 %% 4)
+invisible(loadNamespace("vegan"))
+cat(system.time(vegan::adonis2(dist(x) ~ group, permutations = 999))[["elapsed"]])
+"""
+
+
+def against_vegan(folder):
+    """Needs R and its package vegan."""
+    np.savetxt(path := folder / "sites.csv", x := decaying(1000, 100), delimiter=",")
+    took = float(subprocess.check_output(["Rscript", "-e", VEGAN, path]))
+    own = best(lambda: permanova(x, np.arange(1000) % 4))[0]
+    work = "PERMANOVA, 999 permutations of 1,000 × 100"
+    return work, spelled(own), "vegan", spelled(took), f"{took / own:.1f}×"
+
+
 def rows(folder):
     yield from reading(folder)
+    if shutil.which("Rscript"):
+        yield against_vegan(folder)
     digits = mnist()
     model = analyse(digits)
     known, tested = (

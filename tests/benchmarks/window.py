@@ -158,7 +158,15 @@ def rows(folder):
         million := folder / "million.npz", x=decaying(1_000_000, 20) + labels[:, None] / 9, y=labels
     )
     np.save(wide := folder / "wide.npy", decaying(200, 60_000))
-    table = mnist_csv(folder)
+    table, floats = mnist_csv(folder), folder / "floats.csv"
+    np.savetxt(
+        floats,
+        decaying(391_000, 40),
+        "%.5f",
+        ",",
+        header=",".join(f"m_{i}" for i in range(40)),
+        comments="",
+    )
     prepare_process()
     sys.excepthook = sys.__excepthook__
     app, pulse = Driver(), Pulse()
@@ -176,6 +184,12 @@ def rows(folder):
     ):
         yield from tour(app, pulse, name, path, folder, answers)
     yield panning(app, "1,000,000")
+    opened = []
+    for _ in range(10):
+        with pulse.during("Open a CSV of 133 MB: the worst of ten", out := []):
+            app.drop(floats)
+        opened.append((pulse.longest, out[0]))
+    yield max(opened)[1]
     out = []
     with pulse.during("Open MNIST as CSV", out):
         app.drop(table)
