@@ -97,6 +97,11 @@ def test_a_declaration_gives_the_control():
     )
 
 
+def test_a_heatmap_shows_whole_cells_under_their_new_names():
+    drawn = chart("confusion", iris(), {"look.group_names": (("setosa", "I. setosa"),)})
+    assert (drawn.x.span, drawn.y.span, drawn.y.ticks[0]) == ((-0.5, 2.5), (2.5, -0.5), "I. setosa")
+
+
 def test_a_figure_without_a_description_goes_by_its_title():
     assert FIGURES["scree"].legend(Figure([], "A remark.")) == "Scree. A remark."
 
