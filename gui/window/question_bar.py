@@ -9,7 +9,11 @@ from engine.base.notes import Note
 from ..state.workspace import Workspace
 from ..widgets.controls import button, column, emptied, label, row
 
-LONGEST_QUESTION = 400
+LONGEST_QUESTION, LONGEST_ANSWER = 400, 28
+
+
+def _shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 class QuestionBar(QFrame):
@@ -34,8 +38,10 @@ class QuestionBar(QFrame):
         if not questions:
             return
         first = questions[0]
-        self.text.setText(first.text[:LONGEST_QUESTION])
+        self.text.setText(_shortened(first.text, LONGEST_QUESTION))
         self.count.setText(f"1 of {len(questions)} questions" if questions[1:] else "")
         for answer in first.remedies:
             follow = partial(self.workspace.follow, answer)
-            self.answers.addWidget(button(answer.title, first.text, follow))
+            self.answers.addWidget(
+                button(_shortened(answer.title, LONGEST_ANSWER), answer.title, follow)
+            )

@@ -12,12 +12,22 @@ import numpy as np
 
 from .column_rules import PARTS, Codes
 from .fields import Fields
-from .verdict import LIKELY, POSSIBLE, Verdict
-from .vocabulary import FEATURE_ID, PIXEL, SERIAL, SPECTRAL, TOTAL, spectral_axis, words_of
+from .verdict import LIKELY, POSSIBLE, SURE, Verdict
+from .vocabulary import (
+    FEATURE_ID,
+    PIXEL,
+    SERIAL,
+    SPECTRAL,
+    TOTAL,
+    spectral_axis,
+    without_unit,
+    words_of,
+)
 
 Found = dict[int, Verdict]
 MOST_ITEMS = 400  # a wider table is no questionnaire
 ACCESSION = "accession"
+FEW = 12
 RUN = 6  # columns of counts
 EDGE = 60  # in a wider table, only so many columns at each end are looked at by name
 _ACROSS = re.compile(r"(?:\w+ )?(?:lon|long|lng|longitude|longitud|easting)(?: \w+){0,2}|east")
@@ -27,7 +37,9 @@ _PLANE = re.compile(
 )
 _HEIGHT = re.compile(r"(?:elev\w*|alt|altitude|z)(?: \w+)?")
 _UNCERTAINTY = re.compile(
-    r"(.+?)[ _.]*\(?(?:err(?:or)?|\+/-|±|[12] ?s(?:igma|[de])?|unc(?:ert\w*)?)\)?", re.I
+    r"(.+?)[ _.]*\(?(?:err(?:or)?|\+/-|±"
+    r"|[12] ?s(?:igma|[de])?|unc(?:ert\w*)?|(?<=[ _.(])(?:std|stdev|sd|sem?))\)?",
+    re.I,
 )
 _SURVEY_SIGNS = {"responseid", "respondentid", "submitdate"}
 _SURVEY_FIELDS = re.compile(
@@ -89,13 +101,14 @@ def after_a_year(fields: Fields, variables: list[int]) -> Found:
 
 
 def uncertainties(fields: Fields, variables: list[int]) -> Found:
-    """Fe Error after Fe, and so on for several."""
+    """Fe Error beside Fe, and so on for several."""
+    some = variables[:MOST_ITEMS]
+    measured = {without_unit(fields.headings[index]).casefold() for index in some}
     errors = [
         index
-        for index in variables[1:MOST_ITEMS]
+        for index in some
         if (found := _UNCERTAINTY.fullmatch(fields.headings[index]))
-        and words_of(found[1])[:1] == words_of(fields.headings[index - 1])[:1]
-        and not _UNCERTAINTY.fullmatch(fields.headings[index - 1])
+        and measured & {found[1].casefold(), f"{found[1]} concentration".casefold()}
     ]
     return dict.fromkeys(errors if errors[1:] else (), Verdict("the uncertainties of others"))
 
@@ -192,7 +205,8 @@ def beside_a_series(fields: Fields, variables: list[int]) -> Found:
     if not unbroken or len(variables) - len(others) < max(12, 3 * len(others)):
         return {}
     numbered = [i for i in others if _stem(fields.headings[i]) and stem != ACCESSION]
-    found = _beside(others, numbered, Verdict("no part of the numbered series beside it"))
+    strength = SURE if len(others) - len(numbered) <= FEW else LIKELY
+    found = _beside(others, numbered, Verdict("no part of the numbered series beside it", strength))
     if numbered and _is_smooth(fields, alike[len(alike) // 2 :][:2]):
         found |= dict.fromkeys(numbered, Verdict("no part of the spectra", LIKELY))
     return found

@@ -122,7 +122,7 @@ def identifiers(column: Column) -> Verdict | None:
         return found
     if not values.whole:
         return None
-    says_so = any(word.endswith(("id", "code", "no")) for word in column.words)
+    says_so = any(word == "id" or word.endswith(("code", "no")) for word in column.words)
     says_so = says_so and hint in ("identifier", "feature")
     if hint == "untitled" or says_so:
         return found
@@ -199,6 +199,11 @@ def named_codes(column: Column) -> Verdict | None:
     if not values.few and max(-values.low, values.high) > max(values.n, 10):
         return None
     if not alone and values.levels > MOST_LEVELS and not (values.regular or values.grouped):
+        return None
+    is_rating = (
+        column.share(lambda p: p.whole and (p.low, p.high) == (values.low, values.high)) > 0.6
+    )
+    if is_rating and values.levels > 2 and not (column.first or values.regular or values.grouped):
         return None
     counts_beside = column.share(lambda p: p.whole and p.levels > 2) > 0.7
     if values.regular or values.grouped or (alone and column.leading):

@@ -90,7 +90,12 @@ def find_long(fields: Fields, variables: list[int]) -> tuple[Long, Verdict] | No
         for index in np.flatnonzero(~fields.empty).tolist()
         if index != value and fields.profile(index).levels > 1 and not _says(_ASIDE, fields, index)
     ]
-    if len(measured) > 1 and not any(_names_variables(fields, index) for index in factors):
+    melted = words_of(fields.headings[value]) == ["value"]  # as pandas and R call it
+    if (
+        len(measured) > 1
+        and not melted
+        and not any(_names_variables(fields, index) for index in factors)
+    ):
         return None
     codes = {index: fields.codes(index, ALL) for index in factors}
     factors = [index for index in factors if _different(codes[index]) <= 0.6 * fields.count]
@@ -112,7 +117,7 @@ def find_long(fields: Fields, variables: list[int]) -> tuple[Long, Verdict] | No
         if index != value
         and not any(determines(by, codes[index]) for by in (sample, codes[variable]))
     ]
-    if own and (not says_so or len(own) > MOST_BESIDE):
+    if own and (not (says_so or melted) or len(own) > MOST_BESIDE):
         return None
     sure = not set(own) - set(named) and likeness[variable] >= 2
     return Long(keys, variable, value), Verdict("one value a row", SURE if sure else LIKELY)

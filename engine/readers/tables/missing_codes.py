@@ -72,7 +72,7 @@ def _judged(column: np.ndarray, sign: int) -> dict[float, Strength]:
                 found[code] = LIKELY
             elif far or code == 9 or (code >= 999 and gap > spread / 10):
                 found[code] = POSSIBLE
-        elif nines and (far or rest[0] >= 0):
+        elif nines and (far or rest[0] > code / 10):
             found[code] = SURE
         elif far and repeats > 1:
             found[code] = LIKELY
@@ -101,8 +101,8 @@ def _found_codes(values: np.ndarray, low: np.ndarray, high: np.ndarray) -> tuple
         if own[0] < SURE and not (own[1:2] == [LIKELY] and abs(code) > 9):
             weakest = LIKELY
         cells[code] = np.array(list(columns))
-        if own[0] == SURE and code <= -99:  # also in those that were not inspected
-            cells[code] = np.union1d(cells[code], np.flatnonzero(low == code)[MOST_INSPECTED:])
+        if own[0] == SURE and -code in NINES:  # no file uses it both ways
+            cells[code] = np.arange(values.shape[1])
     return cells, weakest
 
 

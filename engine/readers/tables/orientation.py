@@ -110,6 +110,8 @@ def row_of_groups(sides: Sides) -> Sign | None:
     titles = group_rows(sides.grid, sides.rows, sides.columns)
     if named := [title for title in titles if meaning(title) == "class"]:
         return Sign(DECISIVE, f"the row {named[0]} gives their classes")
+    if not titles and any(row > sides.rows.data[0] for row in sides.rows.worded):
+        return Sign(2, "a whole row holds words")
     return Sign(2, "a row of words sorts them into groups") if titles else None
 
 
@@ -192,10 +194,9 @@ def normalised_side(sides: Sides) -> Sign | None:
     numbers = np.nan_to_num(sides.grid.part(sides.rows.data, numeric))
     for axis, side in ((0, 1), (1, -1)):
         sums, spreads = numbers.sum(axis), numbers.std(axis)
-        if (
-            numbers.min() >= 0
-            and np.mean(np.isclose(sums, np.median(sums), 0.005) & (sums > 0)) > NEARLY_ALL
-        ):
+        usual = np.median(sums) if numbers.min() >= 0 else 0
+        rounding = 0.005 if np.isclose(usual, (1, 100, 1e6), 0.005).any() else 1e-6
+        if usual and np.isclose(sums, usual, rounding).mean() > NEARLY_ALL:
             return Sign(3 * side, "all the columns have the same sum")
         centred = np.abs(numbers.mean(axis)) < 0.03 * spreads
         if centred.mean() > NEARLY_ALL and numbers.shape[axis] < 500:
@@ -246,7 +247,8 @@ def levels_of_values(sides: Sides) -> Sign | None:
     by_row, by_column = (ranks.mean(axis).var() / ranks.var() for axis in (1, 0))
     by_row -= (1 - by_row) / (ranks.shape[1] - 1)  # what chance would give
     if by_column > max(by_row, 0.3) and not descriptions_of_features(sides):
-        return Sign(-4)
+        named = _share(SAMPLE_ID, sides.headings) > 0.6  # samples may differ in depth
+        return Sign(-1.5 if named else -4)
     if by_row > 0.7 and by_column < 0.1:
         sizes = np.nan_to_num(np.abs(sides.numbers)).mean(axis=1)
         small, large = np.percentile(sizes, [10, 90])

@@ -1,6 +1,7 @@
 """Tables whose samples are the columns, with annotation rows on top."""
 
 import re
+from collections import defaultdict
 
 import numpy as np
 import polars as pl
@@ -18,6 +19,11 @@ from .verdict import ruling, switch
 from .vocabulary import COMMENT, DESCRIPTOR, SAMPLE_ID, SUMMARY, is_units, meaning, without_unit
 
 MOST_COMPARED, MOST_AT_AN_EDGE = 2000, 30
+# What tools report for each sample, the fittest for PCA first.
+MEASURES = (
+    *(r"lfq\W?intensity", r"[a-z]*intensity", "abundance", "area", "height", "ibaq"),
+    *(r"[a-z]*counts?", "tpm", "fpkm", "rpkm", "cpm"),
+)
 TALLY = re.compile(r"__[a-z]|N_(unmapped|multimapping|noFeature|ambiguous)$")  # of HTSeq and STAR
 
 
@@ -63,6 +69,7 @@ def sample_columns(
 ) -> Roles:
     """One column has the role "name" and names the variables; each "variable" is a sample."""
     samples, name = columns.numeric & ~columns.empty, naming_column(columns)
+    asked: list[Note] = []
     if known and known.samples:
         samples &= [bool(re.fullmatch(known.samples[0], text, re.I)) for text in columns.names]
         name = headed(known.signature[0], columns.names)[0]
@@ -71,8 +78,9 @@ def sample_columns(
         _drop_axes(columns, samples)
         described = np.array([bool(text) and is_descriptor(text) for text in columns.headings])
         samples &= ~described | ((samples & ~described).sum() < 2)
+        asked = _one_measure(columns, samples, "variable" in chosen.values())
         _drop_strangers(grid, rows, columns, samples)
-    roles = Roles(["variable" if sample else "ignored" for sample in samples])
+    roles = Roles(["variable" if sample else "ignored" for sample in samples], asked)
     if not samples[name] and "name" not in chosen.values():
         roles.of[name] = "name"
     for index, role in chosen.items():
@@ -83,6 +91,30 @@ def sample_columns(
         names = listed([columns.names[index] for index in unused])
         roles.notes.append(Note(f"Columns that are not samples: {names}.", remedies=remedies))
     return roles
+
+
+def _one_measure(columns: Fields, samples: np.ndarray, settled: bool) -> list[Note]:
+    """Where each sample has several columns, such as its counts and its FPKM, keep one kind."""
+    kinds: dict[tuple[int, str], list[int]] = defaultdict(list)
+    for index in np.flatnonzero(samples)[:MOST_COMPARED].tolist():
+        found = (re.search(pattern, columns.headings[index], re.I) for pattern in MEASURES)
+        for rank, match in enumerate(found):
+            if match:
+                kinds[rank, match[0]].append(index)
+                break
+    blocks = [(name, own) for (_, name), own in sorted(kinds.items()) if len(own) > 2]
+    if len(blocks) < 2 or len({len(own) for _, own in blocks}) == len(blocks):
+        return []
+    samples[:] = np.isin(np.arange(len(samples)), blocks[0][1])
+    if settled:
+        return []
+
+    def using(name: str, own: list[int]) -> Remedy:
+        given = dict.fromkeys(blocks[0][1], "ignored") | dict.fromkeys(own, "variable")
+        return Remedy(name, {"roles": tuple((columns.names[i], role) for i, role in given.items())})
+
+    text = f"Each sample has several columns. Which should be used? For now it is {blocks[0][0]}."
+    return [Note(text, "question", tuple(using(*block) for block in blocks[:4]))]
 
 
 def _drop_axes(columns: Fields, samples: np.ndarray) -> None:

@@ -10,12 +10,13 @@ from ..spectra import monotonic
 _WORDS = {
     "identifier": """id ids identifier barcode accession uuid serial code name names sample
         samples specimen patient subject participant respondent individual animal mouse probe
-        judge assessor panelist panellist consumer taster
+        judge juge assessor panelist panellist consumer taster
         muestra échantillon filename file zip zipcode postcode fips""",
-    "counter": "index idx row rownames no nr num number n obs case key order rank",
+    "counter": "index idx row rownames no nr num number n obs case key order rank rang",
     "class": """class classes label labels group groups species type category target diagnosis
         treatment trt condition variety cultivar genotype phenotype strain cluster outcome status
-        louvain leiden breed product digit cohort tissue klasse gruppe classe groupe grupo clase""",
+        louvain leiden breed produit product
+        digit cohort tissue klasse gruppe classe groupe grupo clase""",
     "design": """batch run plate block site station plot transect sex gender operator lot session
         trial region country state location""",
     "repeat": "replicate replication rep repetition fold split",
@@ -23,7 +24,7 @@ _WORDS = {
     "remark": "comment comments note notes remark remarks description",
     "feature": """gene genes geneid ensgene symbol protein proteins transcript probeset feature
         features otu asv metabolite metabolites lipid lipids peptide analyte variable parameter
-        taxon taxa""",
+        taxon taxa pathway""",
     "axis": "wavelength wavelengths wavenumber wavenumbers wave wellenlänge wellenzahl",
 }
 _MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
