@@ -41,10 +41,10 @@ def starting_count(result: Result) -> Start:
             count, rule = drop, "those before the last sharp drop in the eigenvalues"
     if count >= min(FEWEST_AT_START, result.count):
         return Start(count, rule)
-    supported = "only one stands" if count else "none stands"
+    supported = "one" if count else "none"
     return Start(
         min(FEWEST_AT_START, result.count),
-        f"the fewest that can be plotted, although {supported} above the noise",
+        f"the fewest that can be plotted (the threshold of Gavish and Donoho gives {supported})",
     )
 
 

@@ -30,11 +30,14 @@ class Filler:
         known = ~np.isnan(rows)
         z = np.where(known, (rows - self.mean) / self.scale, 0)
         ridge = np.diag(1 / self.shrinkage - 1)
-        for part in spans(len(rows), self.vectors.size):
-            overlap = (self.vectors.T * known[part, None, :]) @ self.vectors
-            scores = np.linalg.solve(overlap + ridge, (z[part] @ self.vectors)[..., None])
-            z[part] = scores[..., 0] @ self.vectors.T
-        return z * self.scale + self.mean
+        scores, gappy = z @ self.vectors, np.flatnonzero(~known.all(axis=1))
+        solved = np.linalg.solve(self.vectors.T @ self.vectors + ridge, scores.T).T
+        for part in spans(len(gappy), self.vectors.size):
+            overlap = (self.vectors.T * known[gappy[part], None, :]) @ self.vectors
+            solved[gappy[part]] = np.linalg.solve(overlap + ridge, scores[gappy[part], :, None])[
+                ..., 0
+            ]
+        return solved @ self.vectors.T * self.scale + self.mean
 
 
 def learn_filler(x: np.ndarray, by_pca: bool, standardise: bool, progress: Progress) -> Filler:
