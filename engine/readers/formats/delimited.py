@@ -27,7 +27,7 @@ NOT_A_TABLE = (
     "It holds binary data, not a table, spectra or images in a format that Screeline reads."
 )
 HEAD_LINES = 1000
-FIRST_CHUNK, CHUNK = 2**17, 2**22
+FIRST_CHUNK, CHUNK = 2**17, 2**23
 LONGEST_LINE = 2**26  # characters; room for millions of variables
 ALIGNED = "  "  # columns set apart by two or more spaces, whose cells may hold single ones
 

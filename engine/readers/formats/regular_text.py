@@ -51,8 +51,8 @@ def typed(
     if width > MOST_TYPED_COLUMNS or (decimal == "," and b"." in data):  # points may group digits
         return None
     schema = {str(i): pl.String if i in verbatim else pl.Float64 for i in range(width)}
-    sign = separator.encode()
-    gap = next((word for word in USUAL_GAPS if sign + word.encode() + sign in data[:PIECE]), None)
+    sign, top = separator.encode(), data[: PIECE // 8]
+    gap = next((word for word in USUAL_GAPS if sign + word.encode() + sign in top), None)
     try:
         frame = pl.read_csv(
             data,

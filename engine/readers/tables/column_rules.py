@@ -274,7 +274,9 @@ def design(column: Column) -> Verdict | None:
 def unnamed_codes(column: Column) -> Verdict | None:
     """A few small whole numbers at the edge of a table of real measurements."""
     values, titled = column.values, column.fields.titled
-    if not (column.leading or column.trailing) or not values.whole or len(column.peers) < 2:
+    at_an_edge = column.leading or column.trailing
+    after_text = column.index - 1 in column.fields.worded
+    if not (at_an_edge or after_text) or not values.whole or len(column.peers) < 2:
         return None
     evidence, coded = (
         "group codes, with its few whole numbers",
@@ -284,6 +286,8 @@ def unnamed_codes(column: Column) -> Verdict | None:
     same_scale = column.share(lambda p: p.whole and abs(p.high - values.high) <= 1) > 0.6
     if same_scale or not (values.like_codes or (numbered and values.levels > 1 and not titled)):
         return None
+    if not at_an_edge:
+        return Codes(evidence, POSSIBLE) if numbered and not coded else None
     indicators = column.share(lambda p: p.levels == 2)
     at_the_end = column.fields.empty[column.index + 1 :].all()
     if values.levels == 2 and indicators * len(column.peers) >= 2 and not at_the_end:

@@ -128,6 +128,7 @@ class Grid:
         self.words, self.lengths = pl.concat(words, rechunk=True), np.concatenate(lengths)
         self.height, self.width = start, self._blocks[0].shape[1]
         self._starts = np.cumsum([0, *map(len, self._blocks)], dtype=np.int32)
+        self._gappy = [np.isnan(block).any(axis=0) for block in self._blocks]  # by column
         # Counts by row are as long as the table, so they take the smallest type that is safe.
         self.count_type = np.min_scalar_type(-4 * self.width)
 
@@ -143,11 +144,14 @@ class Grid:
         """Among these rows and (a mask of) columns: the numbers by row, and by column."""
         by_row = np.full(len(rows), columns.sum(), self.count_type)
         by_column = len(rows) * columns.astype(int)
-        for place, piece in self._pieces(rows):
-            if piece.dtype.kind == "f" and (gaps := np.isnan(piece)).any():
-                gaps &= columns
-                by_row[place] -= gaps.sum(axis=1)
-                by_column -= gaps.sum(axis=0)
+        bounds = np.searchsorted(rows, self._starts)
+        for block, gappy, start, low, high in zip(
+            self._blocks, self._gappy, self._starts, bounds, bounds[1:]
+        ):
+            if len(wanted := np.flatnonzero(gappy & columns)):
+                gaps = np.isnan(block[:, wanted])[rows[low:high] - start]
+                by_row[low:high] -= gaps.sum(axis=1, dtype=self.count_type)
+                by_column[wanted] -= gaps.sum(axis=0)
         return by_row, by_column
 
     def _among(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:

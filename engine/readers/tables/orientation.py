@@ -117,14 +117,16 @@ def row_of_groups(sides: Sides) -> Sign | None:
 
 def heading_of_names(sides: Sides) -> Sign | None:
     columns = sides.columns
-    for index in dict.fromkeys((sides.naming, columns.first)):
+    for index in dict.fromkeys((columns.first, sides.naming)):
         heading, hint = columns.headings[index], columns.hint(index)
         words = words_of(heading)
-        if columns.profile(index).few or (columns.numeric[index] and words[-1:] != ["id"]):
+        repeats = columns.profile(index).levels < columns.profile(index).n / 5
+        if repeats or (columns.numeric[index] and words[-1:] != ["id"]):
             continue
-        if hint == "feature":
+        if hint == "feature" and not columns.profile(index).few:
             return Sign(4, f"the rows are headed “{heading}”")
-        if _MAYBE_FEATURES.intersection(words) or "feature" in map(meaning, words[:1]):
+        maybe = _MAYBE_FEATURES.intersection(words) and not columns.profile(index).few
+        if maybe or "feature" in map(meaning, words[:1]):
             return Sign(2, f"the rows are headed “{heading}”")
         vague = set(words) <= {
             "id",
@@ -162,7 +164,8 @@ def names_of_features(sides: Sides) -> Sign | None:
 
 def names_of_samples(sides: Sides) -> Sign | None:
     dated = 2 * sum(bool(DATE.match(name)) for name in sides.names) > len(sides.names)
-    return Sign(-4) if dated or _share(SAMPLE_ID, sides.names) > 0.6 else None
+    numbered = _share(SAMPLE_ID, sides.names) > 0.6 and sides.columns.profile(sides.naming).unique
+    return Sign(-4) if dated or numbered else None
 
 
 def headings_of_variables(sides: Sides) -> Sign | None:
