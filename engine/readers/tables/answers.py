@@ -107,7 +107,8 @@ def answer_cells(cells: Cells, kinds: np.ndarray) -> np.ndarray:
         answers = cells.laid_out(matches, kinds.shape[1], False)
         given, others = answers.sum(axis=0), (worded & ~answers).sum(axis=0)
         items = (given > others) & (others <= MOST_HEADING_ROWS + given / 2) & (given > 2)
-        if items.sum() >= max(FEWEST_ITEMS, least):
+        in_items = matches & np.append(items, False)[np.minimum(cells.columns, len(items))]
+        if items.sum() >= max(FEWEST_ITEMS, least) and texts.filter(in_items).n_unique() > 1:
             found |= answers & items
     return found
 

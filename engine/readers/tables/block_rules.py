@@ -202,8 +202,12 @@ def beside_a_series(fields: Fields, variables: list[int]) -> Found:
         return {}
     others = [index for index in outer if not alike[0] <= index <= alike[-1]]
     unbroken = len(alike) >= 0.9 * (len(outer) - len(others))
-    if not unbroken or len(variables) - len(others) < max(12, 3 * len(others)):
+    series = len(variables) - len(others)
+    if not unbroken or series < max(5, 3 * len(others)):
         return {}
+    if series < FEW:
+        lone = others if len(others) == 1 and not _stem(fields.headings[others[0]]) else ()
+        return dict.fromkeys(lone, Verdict("no part of the numbered series beside it", POSSIBLE))
     numbered = [i for i in others if _stem(fields.headings[i]) and stem != ACCESSION]
     strength = SURE if len(others) - len(numbered) <= FEW else LIKELY
     found = _beside(others, numbered, Verdict("no part of the numbered series beside it", strength))
@@ -255,7 +259,7 @@ def beside_items(fields: Fields, variables: list[int]) -> Found:
 
 
 def among_descriptions(fields: Fields, variables: list[int]) -> Found:
-    """A lone column of numbers amid text, while the measurements stand together further on."""
+    """Numbers amid text, while the measurements stand together elsewhere."""
     runs = np.split(variables, np.flatnonzero(np.diff(variables) > 1) + 1)
     main, worded = max(runs, key=len), set(fields.worded)
     lone = [int(run[0]) for run in runs if len(run) == 1 and run[0] < main[0]]
@@ -264,6 +268,9 @@ def among_descriptions(fields: Fields, variables: list[int]) -> Found:
         for index in lone
         if {index - 1, index + 1} <= worded and "age" not in words_of(fields.headings[index])
     ]
+    after = [index for index in variables if index > main[-1]]
+    if after and {after[0] - 1, after[0] - 2} <= worded:
+        amid += after
     few = len(main) >= max(RUN, 3 * len(amid))
     return dict.fromkeys(
         amid if few else (), Verdict("one of the descriptions around it", POSSIBLE)

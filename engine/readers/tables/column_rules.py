@@ -12,7 +12,7 @@ import numpy as np
 
 from .fields import Fields
 from .profile import NEARLY_ALL, Profile, determines
-from .verdict import LIKELY, POSSIBLE, SURE, Verdict
+from .verdict import LIKELY, POSSIBLE, SURE, Strength, Verdict
 from .vocabulary import without_unit, words_of
 
 MOST_PEERS = 16
@@ -128,6 +128,9 @@ def identifiers(column: Column) -> Verdict | None:
         return found
     if hint == "identifier" and (values.unique or column.leading or values.low > 999):
         return found
+    mostly_rising = values.n >= 20 and NEARLY_ALL < (values.steps > 0).mean() < 1
+    if column.first and mostly_rising and not column.fields.titled:
+        return Verdict("identifiers, as it rises again and again", LIKELY)
     nearly_unique = values.levels >= NEARLY_ALL * values.n
     if hint in ("counter", "design", "repeat") and values.rising:
         return found
@@ -272,38 +275,43 @@ def design(column: Column) -> Verdict | None:
 
 
 def unnamed_codes(column: Column) -> Verdict | None:
-    """A few small whole numbers at the edge of a table of real measurements."""
-    values, titled = column.values, column.fields.titled
-    at_an_edge = column.leading or column.trailing
-    after_text = column.index - 1 in column.fields.worded
-    if not (at_an_edge or after_text) or not values.whole or len(column.peers) < 2:
+    """A few small whole numbers in a table of real measurements, most often at its edge."""
+    values, fields = column.values, column.fields
+    if not values.whole or values.levels < 2 or len(column.peers) < 2:
         return None
-    evidence, coded = (
-        "group codes, with its few whole numbers",
-        column.share(lambda p: p.like_codes),
-    )
     numbered = values.low in (0, 1) and values.high <= values.levels <= MOST_CLASSES and values.few
     same_scale = column.share(lambda p: p.whole and abs(p.high - values.high) <= 1) > 0.6
-    if same_scale or not (values.like_codes or (numbered and values.levels > 1 and not titled)):
+    if same_scale or not (values.like_codes or numbered):
         return None
-    if not at_an_edge:
-        return Codes(evidence, POSSIBLE) if numbered and not coded else None
+    strength = _strength_of_codes(column, numbered)
+    has_groups = any(fields.profile(index).few for index in fields.worded[:MOST_PEERS])
+    if strength == LIKELY and has_groups and fields.titled and not column.before_text:
+        strength = POSSIBLE
+    return Codes("group codes, with its few whole numbers", strength) if strength else None
+
+
+def _strength_of_codes(column: Column, numbered: bool) -> Strength | None:
+    values, titled = column.values, column.fields.titled
+    coded, binary = column.share(lambda p: p.like_codes), values.levels == 2
+    if not (column.leading or column.trailing):
+        alone = not coded and column.index - 1 in column.fields.worded
+        among_fractions = not binary and column.share(lambda p: not p.whole) > 0.7
+        return POSSIBLE if numbered and (alone or among_fractions) else None
     indicators = column.share(lambda p: p.levels == 2)
     at_the_end = column.fields.empty[column.index + 1 :].all()
-    if values.levels == 2 and indicators * len(column.peers) >= 2 and not at_the_end:
-        return Codes(evidence, POSSIBLE) if column.leading and titled and indicators < 0.3 else None
+    if binary and indicators * len(column.peers) >= 2 and not at_the_end:
+        return POSSIBLE if column.leading and titled and indicators < 0.3 else None
     if column.trailing and not titled:
-        return Codes(evidence, SURE if coded < 0.2 or values.levels == 2 else LIKELY)
+        return SURE if coded < 0.2 or binary else LIKELY
+    if titled and not values.like_codes:
+        return None
     if column.before_text and numbered:
-        return Codes(evidence, LIKELY)
+        return LIKELY
     if column.share(lambda p: p.whole and p.low == 0) > 0.7:  # a rare species among common ones
         return None
-    if (coded < 0.35 and numbered) or (column.trailing and values.levels == 2):
-        has_groups = any(column.fields.profile(i).few for i in column.fields.worded[:MOST_PEERS])
-        if has_groups and not titled:
-            return None
-        return Codes(evidence, POSSIBLE if has_groups else LIKELY)
-    return None
+    if (coded < 0.35 and numbered) or (column.trailing and binary):
+        return LIKELY if titled or not column.fields.worded else None
+    return POSSIBLE if numbered and coded <= 0.5 else None
 
 
 def constants(column: Column) -> Verdict | None:

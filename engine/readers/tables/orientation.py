@@ -96,6 +96,9 @@ def axis_down_the_rows(sides: Sides) -> Sign | None:
         return None
     if columns.hint(first) == "axis":
         return Sign(DECISIVE, f"{columns.headings[first]} runs down the rows")
+    has_third = first + 2 < len(columns.names) and columns.numeric[first + 2] and values.n >= 20
+    if has_third and np.array_equal(values.values, columns.profile(first + 2).values):
+        return Sign(DECISIVE, "one axis is repeated before each of them")
     counts_rows = values.low in (0, 1) and values.whole
     unnamed = columns.hint(first) in (None, "untitled") and len(columns.headings[first]) <= 3
     if values.n < 100 or counts_rows or not unnamed or columns.worded:
@@ -273,7 +276,9 @@ def shape(sides: Sides) -> Sign | None:
 def unnamed_rows(sides: Sides) -> Sign | None:
     """Variables have names, or an axis, or descriptions."""
     named = sides.names or sides.columns.hint(sides.naming) or descriptions_of_features(sides)
-    return None if named or monotonic(sides.columns.profile(sides.naming).known) else Sign(-2)
+    if named or monotonic(sides.columns.profile(sides.naming).known):
+        return None
+    return Sign(-1 if sides.columns.count >= 500 else -2)
 
 
 SIGNS: tuple[Callable[[Sides], Sign | None], ...] = (

@@ -41,7 +41,8 @@ LIMIT = r"(lower |method )?(detection|reporting) limits?|limits? of \w+|l?lo[dq]
 # What stands beside the samples in a table of genes, peaks or proteins.
 DESCRIPTOR = re.compile(
     r"(row |average |calc\W* |exp\w* )?(m[/.]?z|mass|mw|rt|ri|ret\w*\W? ?(time|index))"
-    r"([ _.]?(med|min|max))?|(\w+[ _.]?)?length|start|end|(\w+ )?score|npeaks|charge|entrez.*|chr\w*"
+    r"([ _.]?(med|min|max))?|(\w+[ _.]?)?length|start|end"
+    r"|(\w+ )?score|npeaks|charge|entrez.*|chr\w*"
     r"|basemean|ave.?expr|log.?2?.?(f|cpm).*|fold.?change|lfcse|stat|[pq].?val\w*|p.?adj|adj.p.val"
     r"|(no\.?|#|number of) .+|(unique )?peptides|coverage"
     r"|fdr|gweight|.*[ _.]id|id|.*(?-i:[a-z]ID)",
