@@ -66,7 +66,7 @@ def _look(seen: Preview, kind: Format, path: Path, options: ReadOptions, shown: 
         seen.cells[seen.header].insert(0, "")
     seen.found = sheet.found | {"samples_in": "columns" if table.turned else "rows"}
     if table.long:
-        seen.found["samples_in"] = "long table"
+        seen.found["samples_in"] = "long"
         seen.long = table.long.option(seen.names)["long"]
     dataset = dataset_of(sheet, table, options, quietly)
     dataset = adjusted(

@@ -191,7 +191,7 @@ class ImportDialog(QDialog):
         table.setTabKeyNavigation(False)
         table.setWordWrap(False)
         table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectColumns)
-        table.horizontalHeader().setDefaultSectionSize(118)
+        table.horizontalHeader().setDefaultSectionSize(132)
         table.verticalHeader().setDefaultSectionSize(23)
         table.selectionModel().selectionChanged.connect(self._name_selection)
         return table
@@ -274,6 +274,8 @@ class ImportDialog(QDialog):
         self.table.horizontalScrollBar().setValue(across)
         self._show_choices(seen)
         wanted, across = self._applying(seen), ACROSS if seen.is_table else 3
+        for place in range(ACROSS):
+            self.grid.setColumnStretch(place, int(place < across))
         for name, field in self.fields.items():
             if name in wanted:
                 self.grid.addWidget(field, *divmod(wanted.index(name), across))
