@@ -194,7 +194,9 @@ def python(*arguments: str) -> None:
 
 
 def check() -> None:
-    os.environ.setdefault("SCREELINE_EXAMPLES", "10")  # Linux runs the property tests in full
+    # Wine is slow, and Linux runs the reference data and the property tests in full.
+    os.environ.pop("SCREELINE_SHARED", None)
+    os.environ.setdefault("SCREELINE_EXAMPLES", "10")
     python("-m", "pytest", "-p", "no:cacheprovider")
     shutil.rmtree(SOURCE / "dist", ignore_errors=True)
     python("resources/packaging/build.py")
