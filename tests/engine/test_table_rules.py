@@ -323,6 +323,14 @@ def test_a_long_table_is_pivoted_in_any_order_of_rows(table):
         table(long_columns(wide), long=("site", "analyte", "result"))
 
 
+def test_a_long_table_forgives_spacing_and_the_case_of_a_variable(table):
+    wide = np.column_stack(list(measured("abcd", 8).values()))
+    columns = long_columns(wide)
+    wells, analytes = [f"{name} 1" for name in columns["well"]], columns["analyte"].tolist()
+    wells[5], analytes[9] = wells[5].replace(" ", "\u00a0"), analytes[9].upper()
+    assert_array_equal(table(columns | {"well": wells, "analyte": analytes}).values, wide)
+
+
 def test_repeats_in_a_long_table_are_averaged(table):
     wide = np.column_stack(list(measured("abcd", 8).values()))
     once, again = long_columns(wide), long_columns(wide + 1)
@@ -433,6 +441,11 @@ def test_the_numbers_decide_whether_a_row_is_a_summary(table, names, ways, kept)
     assert len(table({"name": WORDS + names, **columns}).values) == kept
     everything = table({"name": WORDS + names, **columns}, rules=(("summary-rows", False),))
     assert len(everything.values) == N + len(names)
+
+
+def test_doses_in_the_last_column_are_groups_even_if_one_is_none(table):
+    dataset = table({**measured(), "Dose": ["none", "10", "50"] * (N // 3)})
+    assert dataset.classes.levels == ("10", "50", "none") and dataset.values.shape == (N, 5)
 
 
 def test_thousands_millions_and_billions(table):

@@ -262,6 +262,8 @@ def design(column: Column) -> Verdict | None:
     if values.regular and (numbered or column.leading):
         sure = values.whole or values.levels <= MOST_LEVELS / 2
         return Codes("the design, as it repeats regularly", SURE if sure else LIKELY)
+    if values.regular and values.levels <= MOST_LEVELS / 2:
+        return Codes("the design, as it repeats regularly", LIKELY)
     if not (values.grouped and values.whole):
         return None
     evidence = "group codes, as equal numbers stand together"

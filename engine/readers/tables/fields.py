@@ -57,7 +57,7 @@ class Fields:
         """The numbers, or for text a number for each different entry. NaN is an empty one."""
         if self.numeric[index]:
             return self.numbers(index, places)
-        texts = self.texts(index, places)
+        texts = self.texts(index, places).str.replace_all(r"\s{2,}|[^\S ]", " ")
         known = texts.set(texts.is_in(["", *UNKNOWN]), None)
         return known.rank("dense").cast(pl.Float64).to_numpy()
 

@@ -182,7 +182,11 @@ class Pivot:
 
     def __init__(self, fields: Fields, long: Long, options: ReadOptions) -> None:
         self.sample, firsts = _in_order_met(*(fields.codes(index, ALL) for index in long.keys))
-        self.variable, tops = _in_order_met(codes := fields.codes(long.variable, ALL))
+        merged: list[str] = []
+        codes = fields.codes(long.variable, ALL)
+        if not fields.numeric[long.variable]:  # Nitrate and nitrate are one variable
+            codes = fields.annotation(long.variable, True, merged).values
+        self.variable, tops = _in_order_met(codes)
         headings = fields.texts(long.variable, tops).to_list()
         if fields.numeric[long.variable]:  # an axis runs in order
             order = np.argsort(codes[tops])
@@ -190,7 +194,7 @@ class Pivot:
         self.variable_names = made_unique(heading or "unnamed" for heading in headings)
         parts = zip(*(fields.texts(index, firsts) for index in long.keys))
         self.sample_names = [" / ".join(part) for part in parts]
-        self.notes: list[Note] = []
+        self.notes = [Note(f"Counted {listed(merged, 4)}.")] if merged else []
         self.values = self._values(fields.numbers(long.value, ALL), options)
         self.fields = replace(
             fields,
