@@ -137,7 +137,7 @@ def _as_asked(project: Project, request: Request, preset: str | None) -> Project
 def _changed(settings: Settings, changes: Mapping[str, Any], preset: str | None) -> Settings:
     """Who chooses a scale or a step gets no automatic preset, but a project keeps its own."""
     if "prepare" in changes:
-        settings = replace(settings, **only_preset(changes["prepare"]))
+        settings = replace(settings, **only_preset(changes["prepare"], settings.steps))
     elif changes.keys() & {"scale", "steps", *SHORTHANDS}:
         settings = replace(settings, prepare=preset or settings.prepare or "none")
     short = {name: changes[name] for name in SHORTHANDS | DETAILS if name in changes}

@@ -1,5 +1,6 @@
 """Fitting: choose the cells, prepare them, decompose, and say what was done."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -166,12 +167,16 @@ def _exclusion_notes(result: Result) -> list[Note]:
     def samples(most: int) -> str:
         return named(dataset.sample_names, settings.excluded_samples, most)
 
+    def in_methods(noun: str, in_words: Callable[[int], str]) -> str:
+        are_pixels = noun == "sample" and dataset.map_shape
+        return ", which are pixels of the map" if are_pixels else f" ({in_words(MOST_IN_METHODS)})"
+
     kinds = (("sample", "excluded_samples", samples), ("variable", "excluded_variables", variables))
     return [
         Note(
             f"{counted(len(indices), noun)} excluded: {in_words(8)}.",
             remedies=(Remedy("Put back", refit={setting: ()}),),
-            method=f"We excluded {counted(len(indices), noun)} ({in_words(MOST_IN_METHODS)}).",
+            method=f"We excluded {counted(len(indices), noun)}{in_methods(noun, in_words)}.",
         )
         for noun, setting, in_words in kinds
         if (indices := getattr(settings, setting))

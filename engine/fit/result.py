@@ -111,7 +111,7 @@ class Result:
         notes = self.dataset.notes + self.fit_notes
         if self.flipped:
             names = ", ".join(f"PC{index + 1}" for index in self.flipped)
-            why = "by hand, or to keep the plots the same way round"
+            why = "as chosen or so that a refit leaves the plots the same way round"
             notes += (Note(f"Flipped from the standard sign, {why}: {names}."),)
         return notes
 

@@ -73,6 +73,6 @@ def refitted(
 
 def preparation_in_short(result: Result) -> str:
     preset = PRESETS[result.preset]
-    own = [step.title for step in result.preparation.steps[len(preset.steps) :]]
+    own = [step.title for step in result.preparation.steps if step not in preset.steps]
     named = [preset.title] if result.preset != "none" else []
     return ", ".join([*named, *own, SCALES[result.scale]])

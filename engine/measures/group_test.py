@@ -20,7 +20,7 @@ PERMUTATIONS, FINER_PERMUTATIONS = 999, 9_999
 DOING = "Testing the groups"
 METHOD = (
     "We compared the groups of {name} by PERMANOVA on Euclidean distances between the prepared "
-    "and scaled samples (pairs with Holm's correction), and their spreads by ANOVA of the "
+    "and scaled samples{pairs}, and their spreads by ANOVA of the "
     "distances to their centroids."
 )
 

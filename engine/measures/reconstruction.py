@@ -21,7 +21,7 @@ class Comparison(NamedTuple):
 def compare(result: Result, k: int, position: int) -> Comparison:
     original, rebuilt = result.original([position])[0], result.reconstruct(k, [position])[0]
     residual = original - rebuilt
-    residual[np.abs(residual) <= 1e-12 * np.abs(original).max()] = 0
+    residual[np.abs(residual) <= 1e-10 * np.abs(original).max()] = 0
     return Comparison(original, rebuilt, residual, float(np.sqrt(np.square(residual).mean())))
 
 

@@ -31,9 +31,15 @@ def starting_count(result: Result) -> Start:
     count = int((result.eigenvalues > noise_threshold(result)).sum())
     # Among few variables the median is itself half signal, and the threshold too high.
     count = max(count, _last_drop(result, min(_sides(result)[0] // 2, MOST_ABOVE_NOISE), CLIFF))
+    rule = "those that stand above the noise (threshold of Gavish and Donoho, 2014)"
+    # With many samples, as in questionnaires, weaker components than that are beyond chance.
+    chance = _edge(len(result.rows), int(np.count_nonzero(result.model.weights)))
+    beyond_chance = int((result.eigenvalues > chance).sum()) if result.scale == "standard" else 0
+    before, count = count, max(count, min(beyond_chance, MOST_ABOVE_NOISE))
     if result.dataset.kind != "spectra" or result.scale != "none":
         count = _last_shared(result, count)
-    rule = "those that stand above the noise (threshold of Gavish and Donoho, 2014)"
+    if count > before:
+        rule = "those larger than unrelated variables would give (Marchenko and Pastur, 1967)"
     if count > MOST_ABOVE_NOISE:  # as in smooth spectra, whose eigenvalues fade without a floor
         bend, drop = min(elbow(result) or count, count), _last_drop(result, count, SHARP_DROP)
         count, rule = bend, "those before the elbow of the scree"

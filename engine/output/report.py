@@ -121,7 +121,7 @@ def report_html(
         variables=len(result.columns),
         k=k,
         kept=result.cumulative[k - 1],
-        methods=methods_paragraph(analysis),
+        methods=methods_paragraph(analysis, progress),
         warnings=[*(note.text for note in notes if note.kind != "done"), *undrawn],
         notes=[note.text for note in notes if note.kind == "done"],
         folded=lambda text: (

@@ -8,6 +8,7 @@ from .presets import PRESETS
 from .recognising import Verdict, recognise
 from .scaling import usual_scale
 from .settings import Settings, only_preset, spelled_out
+from .step import Step
 
 
 def settled(dataset: Dataset, settings: Settings) -> tuple[Settings, str, tuple[Note, ...]]:
@@ -18,7 +19,7 @@ def settled(dataset: Dataset, settings: Settings) -> tuple[Settings, str, tuple[
         name = verdict.presets[0] if verdict and verdict.action == "apply" else "none"
         notes = (_note(verdict),) if verdict else ()
     elif name != "none":
-        notes = (Note(f"Prepared as {_doing(name)}.", remedies=(_remedy("none"),)),)
+        notes = (Note(f"Prepared as {_doing(name)}.", remedies=(_remedy("none", settings.steps),)),)
     used = spelled_out(replace(settings, prepare=name))
     if used.scale == "auto":
         used = replace(used, scale=usual_scale(dataset, any(step.on for step in used.steps)))
@@ -29,9 +30,9 @@ def _doing(name: str) -> str:
     return f"“{PRESETS[name].title}”, with {PRESETS[name].does}"
 
 
-def _remedy(name: str) -> Remedy:
+def _remedy(name: str, steps: tuple[Step, ...] = ()) -> Remedy:
     title = "Use the values as they are" if name == "none" else PRESETS[name].title
-    return Remedy(title, refit=only_preset(name))
+    return Remedy(title, refit=only_preset(name, steps))
 
 
 def _note(verdict: Verdict) -> Note:

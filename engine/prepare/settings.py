@@ -1,12 +1,14 @@
 """Every choice that changes the numbers."""
 
 from dataclasses import InitVar, dataclass, replace
+from functools import reduce
 from typing import Any
 
 from ..base.errors import DataError
 from .presets import PRESETS
 from .shorthand import DETAILS, SHORTHANDS, with_shorthand
 from .step import Step
+from .steps import inserted
 
 SCALES = {
     "auto": "Automatic",
@@ -33,7 +35,7 @@ class Settings:
     scale: str = "auto"
     max_components: int | None = None
     prepare: str | None = None  # a preset; None is "auto" unless a scale or steps are chosen
-    steps: tuple[Step, ...] = ()  # after those of the preset
+    steps: tuple[Step, ...] = ()  # with a preset, each takes its usual place among the preset's
     missing: str = "auto"
     excluded_samples: tuple[int, ...] = ()
     excluded_variables: tuple[int, ...] = ()
@@ -66,9 +68,10 @@ class Settings:
         return self.prepare or ("none" if self.steps or self.scale != "auto" else "auto")
 
 
-def only_preset(name: str) -> dict[str, Any]:
-    """The changes to any settings that leave this preset and nothing else."""
-    return {"prepare": name, "steps": (), "scale": "auto", "missing": "auto"}
+def only_preset(name: str, steps: tuple[Step, ...] = ()) -> dict[str, Any]:
+    """The changes that leave this preset and, of these steps, such as a crop."""
+    kept = tuple(step for step in steps if step.outlasts_presets)
+    return {"prepare": name, "steps": kept, "scale": "auto", "missing": "auto"}
 
 
 def spelled_out(settings: Settings) -> Settings:
@@ -77,7 +80,7 @@ def spelled_out(settings: Settings) -> Settings:
     return replace(
         settings,
         prepare="none",
-        steps=preset.steps + settings.steps,
+        steps=reduce(inserted, settings.steps, preset.steps) if preset.steps else settings.steps,
         scale=preset.scale if settings.scale == "auto" else settings.scale,
         missing=preset.missing if settings.missing == "auto" else settings.missing,
     )

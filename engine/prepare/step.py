@@ -54,6 +54,7 @@ class Step:
 
     id: ClassVar[str]  # its lasting name, in saved files and in --step
     title: ClassVar[str]
+    outlasts_presets: ClassVar[bool] = False  # it suits the study, whatever its kind of data
     on: bool = field(default=True, kw_only=True)
 
     def __post_init__(self) -> None:

@@ -16,5 +16,7 @@ def own_steps(settings: Settings, result: Result, steps: tuple[Step, ...]) -> di
     """An edited preset becomes the user's own list, and keeps its scale and its gaps."""
     changes: dict[str, Any] = {"prepare": "none", "steps": steps}
     if result.preset != "none" and settings.preset != "none":
-        changes |= {"scale": result.scale, "missing": result.used.missing}
+        changes["scale"] = result.scale
+        if result.used.missing == "low":
+            changes["missing"] = "low"
     return changes

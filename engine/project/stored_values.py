@@ -1,5 +1,6 @@
 """Frozen values to and from JSON, checked against their own type annotations."""
 
+from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from types import UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
@@ -56,6 +57,12 @@ def _conformed(entry: Any, hint: Any) -> Any:
         return tuple(map(_conformed, entry, parts))
     if isinstance(hint, type) and is_dataclass(hint) and isinstance(entry, dict):
         return value_from(hint, entry)
+    if hint is Any and isinstance(entry, dict) and "step" in entry:
+        return value_from(Step, entry)
+    if origin is Mapping and isinstance(entry, dict):  # a remedy's changes, which may hold steps
+        return {key: _conformed(value, Any) for key, value in entry.items()}
+    if hint is Any and isinstance(entry, tuple):
+        return tuple(_conformed(each, Any) for each in entry)
     if origin is Literal:
         valid = entry in parts
     elif hint in (int, float):

@@ -233,5 +233,8 @@ class Exports(QObject):
         )
 
     def copy_methods(self) -> None:
-        QApplication.clipboard().setText(methods_paragraph(self.workspace.current))
-        self.said.emit("Copied the methods paragraph")
+        def done(text: str) -> None:
+            QApplication.clipboard().setText(text)
+            self.said.emit("Copied the methods paragraph")
+
+        self.run(partial(methods_paragraph, self.workspace.current), done)

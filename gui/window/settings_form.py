@@ -117,7 +117,7 @@ class SettingsForm(QWidget):
 
     def _preset(self, name: str | None) -> None:
         if name:
-            self._set("kind of data", **only_preset(name))
+            self._set("kind of data", **only_preset(name, self.steps.steps))
 
     def _steps(self, text: str, steps: tuple[Step, ...]) -> None:
         self._set(text, **own_steps(self.workspace.settings, self.workspace.current.result, steps))

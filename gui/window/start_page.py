@@ -24,7 +24,7 @@ class StartPage(QWidget):
         texts = [
             label("Drop a table, spectra or images here", "title"),
             label(
-                "CSV, Excel, NumPy, MATLAB, HDF5, TIFF, a folder of files, or cells pasted with "
+                "CSV, Excel, SPSS, MATLAB, TIFF, instrument files, a folder, or cells pasted with "
                 "Ctrl+V",
                 "muted",
             ),

@@ -88,6 +88,8 @@ class StepList(QWidget):
         earlier.setEnabled(index > 0)
         later.setEnabled(index < len(self.steps) - 1)
         remove = tool("close", f"Remove {step.title}", partial(self._remove, index))
+        for small in (earlier, later, remove):
+            small.setFixedWidth(22)
         heading = row(switch, earlier, later, remove, gap=0)
         heading.setStretch(0, 1)
         form = form_layout()

@@ -48,7 +48,7 @@ def test_steps_are_added_changed_reordered_switched_off_and_undone(iris):
 
 def test_a_value_that_a_step_refuses_is_put_back(iris):
     iris.press("Preparation")
-    add(iris, "Keep the most variable")
+    add(iris, "Most variable")
     iris.type("How many", "many")
     assert "must be a whole number" in iris.text() and iris.control("How many").text() == "500"
     iris.type("How many", "2")
@@ -119,3 +119,18 @@ def test_a_question_about_the_kind_goes_once_it_is_answered(app, tmp_path):
     assert "What kind of data" in app.text()
     app.press("Compositions")
     assert steps(app) == ["clr"] and "What kind of data" not in app.text()
+
+
+def test_a_crop_outlasts_a_preset_and_comes_before_it(app, user, tmp_path):
+    axis = 900 + 2 * np.arange(60)
+    app.drop(write_table(tmp_path / "raman.csv", [f"{a} nm" for a in axis], low_rank(9, 60)))
+    app.press("Preparation")
+    add(app, "Spectral range")
+    app.type("From", "920")
+    app.choose("Kind of data", "Raman")
+    assert steps(app) == ["range", "despike", "baseline", "normalise"]
+    user.paths.append(project := tmp_path / "a.screeline")
+    app.menu("File", "Save project")
+    app.drop(project)
+    app.press("Use the values as they are")
+    assert steps(app) == ["range"] and len(app.analysis.result.columns) == 50

@@ -34,7 +34,8 @@ class Absorbances(Learned):
 class Absorbance(SpectralStep):
     """Absorbance, unlike transmittance or reflectance, is proportional to concentration."""
 
-    id, title = "absorbance", "Transmittance to absorbance"
+    id, title = "absorbance", "To absorbance"
+    outlasts_presets = True
 
     def learn(self, stage: Stage) -> Absorbances:
         highest = np.fmax.reduce(extremes(stage.x, stage.progress)[1])

@@ -70,7 +70,7 @@ class BaselineRemoved(Learned):
 class Baseline(SpectralStep):
     """Subtract the broad background under the bands, such as fluorescence."""
 
-    id, title = "baseline", "Remove the baseline"
+    id, title = "baseline", "Baseline"
     pieces: int = parameter(
         10, "Flexibility", "Pieces of the curve. More follow narrower humps", least=1, most=60
     )

@@ -47,7 +47,8 @@ class Divided(Learned):
 class Divide(Step):
     """Divide by an internal standard, a weight or a volume."""
 
-    id, title = "divide", "Divide by a column"
+    id, title = "divide", "Divide by"
+    outlasts_presets = True
     by: str = parameter("", "By", "A variable, or an annotation of numbers", among="numbers")
 
     @classmethod

@@ -30,7 +30,8 @@ class DropLow(Step):
         kept = np.flatnonzero(totals >= self.total)
         if not len(kept):
             raise DataError(f"No variable has a total of {self.total:g} or more.")
-        dropped = counted(len(totals) - len(kept), "variable")
+        dropped = counted(len(totals) - len(kept), "was", "were")
         return Kept(
-            kept, f"{dropped} with a total below {self.total:g} left out; {len(kept):,} stay."
+            kept,
+            f"Of {len(totals):,} variables, {dropped} left out for a total below {self.total:g}.",
         )

@@ -15,7 +15,7 @@ from ..step import Step, parameter
 class MostVariable(Step):
     """Keep the genes or peaks that differ most between the samples."""
 
-    id, title = "most-variable", "Keep the most variable"
+    id, title = "most-variable", "Most variable"
     count: int = parameter(500, "How many", "The number of variables to keep", least=1)
 
     @classmethod

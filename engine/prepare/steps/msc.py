@@ -39,7 +39,7 @@ class ScatterCorrected(Learned):
 class Msc(SpectralStep):
     """Remove differences in scattering by fitting each spectrum to the mean one."""
 
-    id, title = "msc", "Scatter correction (MSC)"
+    id, title = "msc", "Scatter (MSC)"
 
     def learn(self, stage: Stage) -> ScatterCorrected:
         mean = stage.moments()[0]

@@ -47,7 +47,8 @@ class BatchRemoved(Learned):
 class RemoveBatch(Step):
     """Subtract the differences between batches, while protecting those that you are studying."""
 
-    id, title = "remove-batch", "Remove a batch effect"
+    id, title = "remove-batch", "Remove batch"
+    outlasts_presets = True
     by: str = parameter("", "Batch", "The annotation whose effect is removed", among="groups")
     keep: str | None = parameter(None, "Keep", "The one whose effect must stay", among="groups")
 

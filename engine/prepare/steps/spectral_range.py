@@ -18,6 +18,7 @@ class Range(SpectralStep):
     """Keep the part of the spectrum that matters, or cut out a disturbing band."""
 
     id, title = "range", "Spectral range"
+    outlasts_presets = True
     start: float | None = parameter(None, "From", "In the units of the axis. Empty for its low end")
     end: float | None = parameter(None, "To", "In the units of the axis. Empty for its high end")
     action: str = parameter("keep", "Action", "What happens to the range", choices=ACTIONS)

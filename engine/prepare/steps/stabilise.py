@@ -55,7 +55,7 @@ class Stabilised(Learned):
 class Stabilise(Step):
     """Like log₂ for large counts, but without blowing up the noise of small ones."""
 
-    id, title = "vst", "Stabilise the variance"
+    id, title = "vst", "Even variance"
 
     @classmethod
     def offered(cls, dataset: Dataset) -> Self | None:
