@@ -11,6 +11,7 @@ from .outliers import OutliersPanel
 from .panel import Panel
 from .probe import ProbePanel
 from .reconstruction import ReconstructionPanel
+from .rotation import LoadingMatrixPanel
 from .scores import ScoresPanel
 from .scree import ScreePanel
 from .spectra import SpectraPanel
@@ -29,6 +30,7 @@ SPECIAL: dict[str, type[FigurePanel | DataPanel | VariablesPanel]] = {
     "probe": ProbePanel,
     "outliers": OutliersPanel,
     "confusion": ConfusionPanel,
+    "loading_matrix": LoadingMatrixPanel,
     "steps": StepsPanel,
     "multi_panel": CompositionPanel,
     "data": DataPanel,

@@ -35,6 +35,7 @@ from .panel import Panel, select
 class FigurePanel(Panel):
     exporting = Signal(object)
     copying = Signal(object)
+    copy_tip = "Copy this figure, to paste into a document"
 
     def __init__(self, workspace: Workspace, kind: Kind) -> None:
         self.canvas = Canvas()
@@ -60,14 +61,7 @@ class FigurePanel(Panel):
                 lambda: self.menu.popup(opener.mapToGlobal(opener.rect().bottomLeft())),
             )
             self.buttons.addWidget(opener)
-        self.buttons.addWidget(
-            tool(
-                "copy",
-                f"Copy {self.title}",
-                lambda: self.copying.emit(self),
-                "Copy this figure, to paste into a document",
-            )
-        )
+        self.buttons.addWidget(tool("copy", f"Copy {self.title}", self.copy, self.copy_tip))
         self.buttons.addWidget(
             tool(
                 "export",
@@ -88,6 +82,9 @@ class FigurePanel(Panel):
 
     def add_controls(self) -> None:
         """Those that do not derive from the options."""
+
+    def copy(self) -> None:
+        self.copying.emit(self)
 
     def sync(self, scene: Scene) -> None:
         for options, name, control in self._controls:

@@ -47,6 +47,13 @@ def communality_table(analysis: Analysis, progress: Progress) -> Table:
     return by_variable(analysis.result, ["communality", "kmo"], np.column_stack([held, kmo]))
 
 
+def adequacy_table(analysis: Analysis, progress: Progress) -> Table:
+    found = adequacy(analysis.result, progress)
+    values = [found.kmo, found.chi_squared, found.freedom, found.p] if found else [np.nan] * 4
+    names = ["kmo", "bartlett_chi_squared", "bartlett_df", "bartlett_p"]
+    return Table.of({"measure": names, "value": np.array(values)})
+
+
 def _asked(analysis: Analysis) -> bool:
     return analysis.requests.rotate
 
@@ -74,5 +81,6 @@ ROTATED = tuple(
             _oblique,
         ),
         ("communalities", "Communalities and KMO", communality_table, _asked),
+        ("adequacy", "Overall KMO and Bartlett's test", adequacy_table, _asked),
     )
 )
