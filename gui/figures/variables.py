@@ -35,6 +35,7 @@ from .scores import score_figure
 
 ALL_ARROWS_UP_TO, USUAL_ARROWS, ARROWS_ALONG_A_CURVE, MOST_ARROWS = 25, 15, 8, 60
 A_LETTER, MOST_ROOM = 0.055, 0.9  # that a name needs beside the circle, in radii
+DASHED = "Dashed: supplementary, not in the fit."
 SCALINGS = {
     "samples": "Distances between samples",
     "variables": "Correlations between variables",
@@ -113,6 +114,11 @@ def _arrows(scene: Scene, tips: np.ndarray, shown: np.ndarray, colour: str) -> l
     ]
 
 
+def _dashed(names: list[str], tips: np.ndarray) -> list[Mark]:
+    x, y = tips.T
+    return [Arrows(x, y, "warm", dashed=True), Labels(x, y, names, "warm", of_arrows=True)]
+
+
 def _paler(mark: Mark) -> Mark:
     """Lets the arrows and their names stand out."""
     if isinstance(mark, Points) and mark.of == "samples":
@@ -131,19 +137,28 @@ def biplot(scene: Scene, progress: Progress) -> Figure:
     tips = variables.eigenvectors(result, list(scene.axes)) * spreads
     shown, note = _with_arrows(scene, tips)
     stretch = biplots.stretch(tips, [chart.x.span, chart.y.span])
-    tips = tips * stretch
+    tips, extra_tips = tips * stretch, np.zeros((0, 2))
+    remarks = [f"{ARROW_MEANINGS[scaling]} × {readable(stretch)}.", samples.caption]
+    if extras := variables.supplementary(result, list(scene.axes)):
+        correlations = np.array(list(extras.values()))
+        extra_tips = (
+            biplots.supplementary_tips(result, scene.axes, correlations) * spreads * stretch
+        )
+        remarks.append(DASHED)
     x, y = (
         replace(axis, span=span_of(axis.span, 1.2 * own, margin=0.01))
-        for axis, own in zip((chart.x, chart.y), tips[shown].T)
+        for axis, own in zip((chart.x, chart.y), np.vstack([tips[shown], extra_tips]).T)
     )
     marks, legend = (
         [*map(_paler, chart.marks)],
         chart.legend and replace(chart.legend, movable=True),
     )
     marks += _arrows(scene, tips, shown, "ink")
+    if extras:
+        marks += _dashed(list(extras), extra_tips)
     return Figure(
         [[replace(chart, marks=marks, x=x, y=y, legend=legend, equal=True, note=note)]],
-        f"{ARROW_MEANINGS[scaling]} × {readable(stretch)}. {samples.caption}".strip(),
+        " ".join(filter(None, remarks)),
         description=f"Biplot. {samples.description}",
     )
 
@@ -162,11 +177,7 @@ def correlation_circle(scene: Scene, progress: Progress) -> Figure:
         marks.append(Points(x, y, ("faint",), size=3, of="variables", ids=result.columns))
     marks += _arrows(scene, tips, shown, "accent")
     if extras := variables.supplementary(result, axes):
-        x, y = np.array(list(extras.values())).T
-        marks += [
-            Arrows(x, y, "warm", dashed=True),
-            Labels(x, y, list(extras), "warm", of_arrows=True),
-        ]
+        marks += _dashed(list(extras), np.array(list(extras.values())))
     # The axes may run on, as the names need the room; a correlation does not.
     ticks = {tick: readable(tick) for tick in (-1, -0.5, 0, 0.5, 1)}
     names = picked(result.variable_names, result.columns[shown])
@@ -178,7 +189,7 @@ def correlation_circle(scene: Scene, progress: Progress) -> Figure:
     )
     return Figure(
         [[Chart(marks, x_axis, y_axis, equal=True, note=note)]],
-        "Dashed: supplementary, not in the fit." if extras else "",
+        DASHED if extras else "",
         description=f"The correlation of each variable with {result.title(axes[0])} and "
         f"{result.title(axes[1])}. The nearer an arrow comes to the circle, the better these two "
         "describe it.",
