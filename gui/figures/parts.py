@@ -1,6 +1,7 @@
 """Pieces that several figures share: a sample as an image or a curve, and named bars."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -77,6 +78,15 @@ def positions(result: Result) -> tuple[np.ndarray, Axis]:
     return dataset.axis, Axis(title, span)
 
 
+def analysed_axis(result: Result) -> Axis:
+    """Without the ends that were cropped off."""
+    x, axis = positions(result)
+    if result.dataset.axis is None:
+        return axis
+    ends = span_of(x[result.columns[result.columns < len(x)]], margin=0)
+    return replace(axis, span=ends if axis.span[0] < axis.span[1] else (ends[1], ends[0]))
+
+
 def curves(
     result: Result,
     named: Sequence[tuple[str, np.ndarray, str]],
@@ -85,7 +95,7 @@ def curves(
     peaks: bool = False,
 ) -> Chart:
     """Curves of (name, values, colour). With `peaks`, variables can be pointed at and selected."""
-    x, axis = positions(result)
+    x, axis = positions(result)[0], analysed_axis(result)
     span = span or span_of(*(values for _, values, _ in named))
     marks: list[Mark] = [Rule(0, upright=False)] if span[0] < 0 < span[1] else []
     marks += [Line(x, result.in_place(values), colour) for _, values, colour in named]

@@ -30,7 +30,7 @@ from ..plotting.marks import (
 )
 from .kind import FigureKind
 from .options import Options, option
-from .parts import GROUP_COLOURS, curves, positions
+from .parts import GROUP_COLOURS, analysed_axis, curves, positions
 from .samples import Style, by_value, style_of
 from .scene import Scene
 
@@ -150,12 +150,6 @@ def _left_out(result: Result, x: np.ndarray, span: tuple[float, float]) -> list[
     return [Raster(LEFT_OUT, (edges[a], edges[b]), span) for a, b in zip(starts, ends) if b > a]
 
 
-def _analysed_axis(result: Result) -> Axis:
-    x, axis = positions(result)
-    ends = span_of(x[result.columns[result.columns < len(x)]], margin=0)
-    return replace(axis, span=ends if axis.span[0] < axis.span[1] else (ends[1], ends[0]))
-
-
 def all_spectra(scene: Scene, progress: Progress) -> Figure:
     result, style, states = scene.result, _style(scene, progress), _states(scene)
     shown = np.arange(len(result.rows))[style.shown]
@@ -163,7 +157,7 @@ def all_spectra(scene: Scene, progress: Progress) -> Figure:
     chosen = shown[mask[result.rows[shown]]] if len(mask) else shown[:0]
     x, axis = positions(result)
     if states == ["prepared"] and not scene.glance.ranging:
-        axis = _analysed_axis(result)
+        axis = analysed_axis(result)
     rows, remarks, windows = [], {}, dict(enumerate(scene.glance.windows))
     for index, state in enumerate(states):
         bundle = _bundle(result, state, shown, progress)
@@ -212,7 +206,7 @@ def caught(scene: Scene, chart: int, outline: np.ndarray, progress: Progress) ->
 def stacked_loadings(scene: Scene, progress: Progress) -> Figure:
     result, options = scene.result, scene.options(StackOptions)
     indices = range(options.first, min(options.first + options.count, result.count))
-    x, axis, rows = positions(result)[0], _analysed_axis(result), []
+    x, axis, rows = positions(result)[0], analysed_axis(result), []
     for index in indices:
         values, colour = result.loadings([index])[0], GROUP_COLOURS[index % len(GROUP_COLOURS)]
         span = span_of(values, [0], margin=0.22 if options.peaks else 0.06)

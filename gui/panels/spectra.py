@@ -25,6 +25,8 @@ from ..state.worker import Worker
 from ..widgets.controls import button, described, holding, label, row
 from .figure_panel import FigurePanel
 
+BOX_PADDING = 26
+
 
 class SpectraPanel(FigurePanel):
     def add_controls(self) -> None:
@@ -40,7 +42,7 @@ class SpectraPanel(FigurePanel):
             described(QLineEdit(placeholderText=way), f"Range {way}", tip) for way in ("from", "to")
         ]
         for end in self.ends:
-            end.setFixedWidth(56)
+            end.setFixedWidth(end.fontMetrics().horizontalAdvance("00000.0") + BOX_PADDING)
             end.textEdited.connect(self._typed)
         self.bar = holding(
             row(
@@ -115,6 +117,7 @@ class SpectraPanel(FigurePanel):
         x = positions(self.workspace.current.result)[0]
         for end, place in zip(self.ends, (low, high)):
             end.setText(place_in_words(x, place))
+            end.setCursorPosition(0)  # a long number shows its first digits
         self._typed()
 
     def _typed(self) -> None:

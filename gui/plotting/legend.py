@@ -98,6 +98,8 @@ def paint_legend(painter: QPainter, legend: Legend, layout: Layout, frame: Frame
     inner, box = frame.inner, QRectF(QPointF(), layout.size)
     if is_above(legend):
         left = max(min(inner.left(), frame.outer.right() - box.width()), frame.outer.left())
+        if box.width() > frame.outer.width():  # a narrow map has spare room on both sides
+            left = frame.outer.center().x() - box.width() / 2
         box.moveBottomLeft(QPointF(left, inner.top() - 3))
     elif not legend.corner:
         box.moveTopLeft(inner.topRight() + QPointF(INDENT, 0))
