@@ -17,6 +17,8 @@ from ..plotting.marks import (
     Bars,
     Chart,
     Figure,
+    Labels,
+    Legend,
     Line,
     Mark,
     Points,
@@ -28,7 +30,7 @@ from ..plotting.marks import (
 from .look import Look
 from .options import Options, option
 from .parts import positions_named
-from .samples import style_of
+from .samples import style_of, with_guests
 from .scene import Scene
 from .space import Box
 
@@ -82,12 +84,29 @@ def _excerpt(scene: Scene, cloud: Cloud) -> str:
     return f"{shown:,} of {count:,} samples" if shown < count else ""
 
 
-def _round_origin(scene: Scene, cloud: Cloud, marks: list[Mark], titles: list[str]) -> Chart:
+def _legend(scene: Scene) -> Legend | None:
+    """The lesson shows every group, so a click hides none."""
+    legend = style_of(scene).legend
+    entries = [replace(entry, hidden=None) for entry in legend.entries]
+    return with_guests(replace(legend, entries=entries), [])
+
+
+def _round_origin(
+    scene: Scene, cloud: Cloud, marks: list[Mark], titles: list[str], room: float = 1.06
+) -> Chart:
     """As wide as it is high, with room for the cloud whichever way it is turned."""
-    reach = 1.06 * reach_of(np.hypot(*cloud.points))
+    reach = room * reach_of(np.hypot(*cloud.points))
     cross = [Rule(0, colour="line"), Rule(0, upright=False, colour="line")]
     x, y = (Axis(title, (-reach, reach)) for title in titles)
-    return Chart([*cross, *marks], x, y, equal=True, zoom="", note=_excerpt(scene, cloud))
+    return Chart(
+        [*cross, *marks],
+        x,
+        y,
+        equal=True,
+        zoom="",
+        legend=_legend(scene),
+        note=_excerpt(scene, cloud),
+    )
 
 
 def _centred(scene: Scene, names: list[str]) -> list[str]:
@@ -103,7 +122,7 @@ def the_cloud(scene: Scene, progress: Progress) -> Figure:
     cloud, names = _cloud(scene)
 
     def mean(x: float, y: float) -> Points:
-        return Points(np.array([x]), np.array([y]), ("warm",), shapes=3, size=12, outlined=True)
+        return Points(np.array([x]), np.array([y]), ("ink",), shapes=3, size=12, outlined=True)
 
     marks = [Rule(0, colour="line"), Rule(0, upright=False, colour="line")]
     x, y = (Axis(name, span_of(values, [0])) for name, values in zip(names, cloud.measured))
@@ -169,7 +188,7 @@ def the_line(scene: Scene, progress: Progress) -> Figure:
 def the_turn(scene: Scene, progress: Progress) -> Figure:
     (cloud, names), share = _cloud(scene), scene.glance.turned
     whole = (cloud.best_angle + 90) % 180 - 90  # the shorter way round
-    left, reach = whole * (1 - share), 0.9 * reach_of(np.hypot(*cloud.points))
+    left, reach = whole * (1 - share), 1.14 * reach_of(np.hypot(*cloud.points))
     marks: list[Mark] = [
         _through_origin(cloud, left, "warm"),
         _through_origin(cloud, left + 90, "muted", dashed=1),
@@ -185,7 +204,9 @@ def the_turn(scene: Scene, progress: Progress) -> Figure:
         f"has {cloud.roots[0] / cloud.total:.1%} of these two variables' variance, and PC2 the "
         "rest."
     )
-    return Figure([[_round_origin(scene, cloud, marks, titles.get(share, [" ", " "]))]], text)
+    return Figure(
+        [[_round_origin(scene, cloud, marks, titles.get(share, [" ", " "]), room=1.3)]], text
+    )
 
 
 def the_plane(scene: Scene, progress: Progress) -> Figure:
@@ -200,7 +221,7 @@ def the_plane(scene: Scene, progress: Progress) -> Figure:
         Segments(seen[:2], box.seen(shadows)[:2], "muted"),
         replace(_points(scene, cloud, seen), depth=seen[2]),
         Arrows(tips[0], tips[1], "warm"),
-        *(Text(1.12 * x, 1.12 * y, f"PC{i}", "warm") for i, (x, y, _) in enumerate(tips.T, 1)),
+        Labels(tips[0], tips[1], ["PC1", "PC2"], of_arrows=True),
     ]
     text = (
         "With three variables the cloud fills a space. PC1 and PC2 span the plane that lies "
@@ -208,7 +229,10 @@ def the_plane(scene: Scene, progress: Progress) -> Figure:
         "variance. Drag to see it edge on. With more variables it is the same, though it cannot "
         "be drawn."
     )
-    return Figure([[replace(box.chart(marks, names), note=_excerpt(scene, cloud))]], text)
+    return Figure(
+        [[replace(box.chart(marks, names), legend=_legend(scene), note=_excerpt(scene, cloud))]],
+        text,
+    )
 
 
 def by_hand(scene: Scene, progress: Progress) -> Figure:

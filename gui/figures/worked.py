@@ -104,5 +104,5 @@ def rebuilding(scene: Scene, progress: Progress) -> Figure:
     so_far = [f"with t{lowered(n)}·PC{n}" if n <= count else f"with all {n}" for n in steps]
     columns = len(steps) + 2
     upper = Tiles([mean, *added], ["mean", *terms], columns)
-    lower = Tiles([mean, *sums, sample], ["The sum so far", *so_far, "The sample"], columns)
+    lower = Tiles([mean, *sums, sample], ["The mean", *so_far, "The sample"], columns)
     return Figure([[Chart([upper])], [Chart([lower])]], text)
