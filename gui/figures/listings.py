@@ -204,7 +204,7 @@ def variable_listing(analysis: Analysis, progress: Progress) -> Listing:
         value = table[column - 1, index]
         return "" if np.isnan(value) else f"{value:.4f}" if column % 4 else f"{value:.2f}", state
 
-    strength = np.nan_to_num(table[3::4]).sum(axis=0)
+    strength = np.nan_to_num(table[3])  # the contribution to the first component listed
     return Listing(
         "variables",
         np.argsort(-strength, kind="stable") if len(names) > 50 else np.arange(len(names)),

@@ -406,7 +406,4 @@ def test_the_table_of_variables():
         r
     ).tolist() and listing.ids.tolist() == [*range(13)]
     wide = low_rank(9, 60)
-    assert (
-        figure("all_variables", table(wide)).ids[0]
-        == (truth(wide).vectors[:, :2] ** 2).sum(axis=1).argmax()
-    )
+    assert figure("all_variables", table(wide)).ids[0] == abs(truth(wide).vectors[:, 0]).argmax()
