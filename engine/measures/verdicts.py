@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.errors import Progress
-from ..base.phrases import counted
+from ..base.phrases import listed
 from ..data.dataset import named
 from ..fit.result import Result
 from .outliers import FEWEST_TO_JUDGE, new_outliers, novelties, reasons
-from .variables import strongest
+from .peaks import place_in_words, strongest_variables
 
 MOST_NAMED, MOST_EXPLAINED = 3, 1000
 TOO_FEW = f"Outliers cannot be judged among fewer than {FEWEST_TO_JUDGE} samples."
@@ -31,13 +31,21 @@ def verdicts(new: Result, result: Result, k: int, progress: Progress) -> Verdict
         if not len(blamed):
             t2_parts, residuals = reasons(new, found, position)
             off = found.q[position] / found.limits.q > found.t2[position] / found.limits.t2
-            blamed = strongest(residuals if off else t2_parts.clip(0), MOST_NAMED)
-        responsible[position] = named(new.variable_names, new.columns[blamed], MOST_NAMED)
+            blamed = strongest_variables(new, residuals if off else t2_parts.clip(0), MOST_NAMED)
+        responsible[position] = _in_words(new, new.columns[blamed])
     usual, strict = (
         np.where(fails, "fail", "pass" if found.judged else "not judged").tolist()
         for fails in (found.flagged, found.strictly_flagged)
     )
     return Verdicts(usual, strict, _nearest_classes(new, result, k, progress), responsible)
+
+
+def _in_words(new: Result, columns: np.ndarray) -> str:
+    axis, unit = new.dataset.axis, new.dataset.axis_unit
+    if axis is None or not unit or (columns >= len(axis)).any():
+        return named(new.variable_names, columns, MOST_NAMED)
+    bands = [f"{place_in_words(axis, place)} {unit}" for place in axis[columns[:MOST_NAMED]]]
+    return listed(bands, MOST_NAMED, len(columns))
 
 
 def _nearest_classes(new: Result, result: Result, k: int, progress: Progress) -> list[str]:
@@ -59,8 +67,13 @@ def verdict_sentence(new: Result, result: Result, k: int, progress: Progress) ->
     failed = new.rows[found.flagged]
     if not found.judged and not len(failed):
         return "The model has too few samples to judge the new ones."
-    names = f" ({named(new.dataset.sample_names, failed)})" if len(failed) else ""
+    names, strictly = new.dataset.sample_names, int(found.strictly_flagged.sum())
+    if len(new.rows) == 1:
+        verdict = "fails at 95% and at 99%" if strictly else "fails at 95%, but passes at 99%"
+        return f"The new sample {named(names, new.rows)} {verdict if len(failed) else 'passes'}."
+    if not len(failed):
+        return f"All {len(new.rows):,} new samples pass."
     return (
-        f"Failed among {counted(len(new.rows), 'new sample')}: {len(failed):,} at 95%{names}, "
-        f"{found.strictly_flagged.sum():,} at 99%."
+        f"Failed among {len(new.rows):,} new samples: {len(failed):,} at 95% "
+        f"({named(names, failed)}), {strictly:,} at 99%."
     )

@@ -21,10 +21,11 @@ def verdict_listing(scene: Scene, progress: Progress) -> Listing:
     new, first = scene.new, len(scene.dataset.values)
     assert new
     names = [*[""] * first, *new.dataset.sample_names]
-    columns = [
-        [names[first + row] for row in new.rows],
-        *verdicts(new, scene.result, scene.k, progress),
-    ]
+    found = verdicts(new, scene.result, scene.k, progress)
+    table = dict(zip(HEADINGS, [[names[first + row] for row in new.rows], *found]))
+    if not any(found.nearest):
+        del table["Nearest class"]
+    headings, columns = list(table), list(table.values())
 
     def keys(column: int) -> np.ndarray:
         ranks = np.zeros(len(names))
@@ -34,12 +35,12 @@ def verdict_listing(scene: Scene, progress: Progress) -> Listing:
     return Listing(
         "samples",
         first + new.rows,
-        len(HEADINGS),
-        HEADINGS.__getitem__,
+        len(headings),
+        headings.__getitem__,
         lambda item, column: (columns[column][new.position_of(item - first)], ""),
         keys,
         names,
-        text_columns=frozenset(range(len(HEADINGS))),
+        text_columns=frozenset(range(len(headings))),
         caption=verdict_sentence(new, scene.result, scene.k, progress),
     )
 

@@ -108,7 +108,7 @@ def outlier_map(scene: Scene, progress: Progress) -> Figure:
         odd = np.flatnonzero(new.flagged)
         names, rows = scene.new.dataset.sample_names, scene.new.rows[odd]
         marks.append(Labels(np.sqrt(new.t2[odd]), np.sqrt(new.q[odd]), names, "warm", rows))
-        caption += f" Of the {len(new.q):,} new samples, it flags {len(odd):,}"
+        caption += f" It flags {len(odd):,} of {counted(len(new.q), 'new sample')}"
         caption += f": {named(names, rows)}." if len(odd) else "."
     names, furthest = result.dataset.sample_names, Excerpt(40, 20, "furthest")
     marks.append(
@@ -159,6 +159,10 @@ def why_odd(scene: Scene, progress: Progress) -> Figure:
     result, row, found = scene.result, scene.view.sample, distances(scene, progress)
     if row is None:  # none has been chosen yet
         row = int(result.rows[found.oddness.argmax()])
+        if scene.new and new_row is None:
+            new = new_distances(scene, scene.new, progress)
+            if new.flagged.any():
+                new_row = int(scene.new.rows[np.where(new.flagged, new.oddness, -1).argmax()])
     if scene.new and new_row is not None:
         result, row, found = scene.new, new_row, new_distances(scene, scene.new, progress)
     position = result.position_of(row)
