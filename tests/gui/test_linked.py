@@ -214,7 +214,7 @@ def test_new_samples_and_a_sample_sheet(app, user, tmp_path):
         ),
     ]
     app.menu("File", "Project new samples", "From a file")
-    known, new = marks(app, "Scores", Points)
+    known, *_, new = marks(app, "Scores", Points)
     assert new.shapes == NEW_SAMPLE and (new.x == known.x).all()
     app.drag("Scores", app.pixel("Scores", new.x[3], new.y[3]))
     assert app.workspace.new_row == 3 and "Sample 4 " in app.panel("Reconstruction").caption.text()

@@ -104,6 +104,12 @@ def spelled_numbers(numbers: np.ndarray) -> pl.Series:
     return pl.Series(numbers, nan_to_null=True).cast(pl.String).str.strip_suffix(".0")
 
 
+def _columns_with_gaps(block: np.ndarray) -> np.ndarray:
+    return (
+        np.isnan(block).any(axis=0) if block.dtype.kind == "f" else np.zeros(block.shape[1], bool)
+    )
+
+
 class Grid:
     def __init__(self, blocks: Iterable[Block]) -> None:
         self._blocks: list[np.ndarray] = []
@@ -128,7 +134,7 @@ class Grid:
         self.words, self.lengths = pl.concat(words, rechunk=True), np.concatenate(lengths)
         self.height, self.width = start, self._blocks[0].shape[1]
         self._starts = np.cumsum([0, *map(len, self._blocks)], dtype=np.int32)
-        self._gappy = [np.isnan(block).any(axis=0) for block in self._blocks]  # by column
+        self._gappy = [*map(_columns_with_gaps, self._blocks)]
         # Counts by row are as long as the table, so they take the smallest type that is safe.
         self.count_type = np.min_scalar_type(-4 * self.width)
 
