@@ -286,3 +286,16 @@ def test_categories_weigh_as_in_factor_analysis_of_mixed_data():
     assert_allclose(result.eigenvalues[:5], np.linalg.svd(z)[1][:5] ** 2 / 18)
     assert [result.variable_names[i] for i in result.columns[-2:]] == ["batch: b1", "batch: b2"]
     assert analyse(dataset, Settings(excluded_variables=(27,))).columns[-2:].tolist() == [26, 28]
+
+
+def test_spikes_are_found_on_a_high_background_too():
+    _, x, _ = bands()
+    x[3, 50] += 40
+    assert np.argwhere(prepared(x + 1000, "despike") != x + 1000).tolist() == [[3, 50]]
+
+
+def test_the_batch_that_is_first_offered_repeats_and_is_not_the_class():
+    dataset = example("")
+    names = Annotation.from_text("batch number", [f"n{i}" for i in range(18)])
+    dataset = replace(dataset, annotations=(names, *dataset.annotations[::-1]), label="group")
+    assert STEPS["remove-batch"].offered(dataset) == step("remove-batch:by=batch,keep=group")
