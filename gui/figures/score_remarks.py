@@ -1,20 +1,26 @@
 """The score plot with what the statistics have to say about it."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from engine.base.errors import Progress
+from engine.base.errors import DataError, Progress
 from engine.data.dataset import find_name
+from engine.measures.group_test import group_test
+from engine.measures.outliers import new_outliers
 from engine.measures.stability import shrunken_scores, too_close
+from engine.measures.verdicts import verdict_sentence
 from engine.output.findings import group_sentence
 
-from ..plotting.marks import Chart, Entry, Figure, Legend, Mark, Points
+from ..plotting.marks import SHAPES, Chart, Entry, Figure, Legend, Mark, Points
 from . import scores
-from .group_test import GroupTestOptions
+from .group_test import GroupTestOptions, in_brief
 from .samples import MOST_GROUPS, colouring, style_of
 from .scene import Scene
 from .stability import IntervalOptions
+
+RING, FAILED = SHAPES.index("open circle"), "#e0262f"
 
 
 def remarked_scores(scene: Scene, progress: Progress) -> Figure:
@@ -22,8 +28,13 @@ def remarked_scores(scene: Scene, progress: Progress) -> Figure:
     chart, remarks = figure.charts[0], [figure.caption]
     if name := scene.options(GroupTestOptions).groups:
         remarks.append(group_sentence(scene, name, progress))
+        with suppress(DataError):  # the remark says why there is no test
+            chart = replace(chart, note=in_brief(group_test(scene.result, name, progress)))
     if scene.new:
         chart = replace(chart, marks=[_in_groups(scene, mark) for mark in chart.marks])
+        failed = new_outliers(scene.new, scene.result, scene.k, progress).robust.flagged
+        chart = _with_rings(chart, failed) if failed.any() else chart
+        remarks.insert(0, verdict_sentence(scene.new, scene.result, scene.k, progress))
         if (held := shrunken_scores(scene.result, scene.axes, progress)) is not None:
             chart = _with_held_out(chart, held)
             remarks.append("New samples fall nearer the centre: compare them with the grey points.")
@@ -31,6 +42,18 @@ def remarked_scores(scene: Scene, progress: Progress) -> Figure:
         pairs = ", or ".join(f"PC{index + 1} from PC{index + 2}" for index in close)
         remarks.append(f"The shares are too close to tell {pairs}.")
     return replace(figure, rows=[[chart]], caption=" ".join(filter(None, remarks)))
+
+
+def _with_rings(chart: Chart, failed: np.ndarray) -> Chart:
+    """A sample can lie amid the scores and yet be far from their plane."""
+    stars = next(mark for mark in chart.marks if isinstance(mark, Points) and mark.of == "new")
+    rings = Points(stars.x[failed], stars.y[failed], (FAILED,), shapes=RING, size=19, opacity=1)
+    legend, place = chart.legend or Legend(), chart.marks.index(stars)
+    return replace(
+        chart,
+        marks=[*chart.marks[:place], rings, *chart.marks[place:]],
+        legend=replace(legend, entries=[*legend.entries, Entry("Fails", FAILED, RING)]),
+    )
 
 
 def _with_held_out(chart: Chart, held: np.ndarray) -> Chart:

@@ -158,7 +158,7 @@ def test_new_samples_are_stars_where_the_model_puts_them():
         [0, 1],
         True,
     )
-    assert holds(drawn.x, stars.x) and [e.text for e in drawn.legend.entries] == ["New"]
+    assert holds(drawn.x, stars.x) and [e.text for e in drawn.legend.entries] == ["New", "Fails"]
     assert_allclose(xy(marks(drawn, Labels)[-1]), xy(stars))
     assert "Stars are new" in made.description and not marks(chart("scores", analysis), Labels)
     in_space = chart("scores_3d", table(X, new=X[:2]))
