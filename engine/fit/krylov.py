@@ -11,7 +11,8 @@ from ..base.errors import Progress
 
 TOLERANCE = 1e-6  # on the estimated relative error of every eigenvalue
 SAFETY = 0.3  # as the estimate is itself rough
-GROWTH = 1.2  # of the basis between two looks at it, each of which costs an eigenproblem
+# Of the basis between two looks at it, which each cost an eigenproblem: far from the end, and near.
+FAR_GROWTH, NEAR_GROWTH = 1.4, 1.15
 CHEAP_BASIS = 200  # up to this size it is looked at after every pass
 LEAST_GAP = 0.02
 NEGLIGIBLE = 1e-13  # an eigenvalue, as a share of the largest
@@ -47,16 +48,16 @@ def estimates(
     width, side = start.shape
     most = min(side // 2, int(memory.available() / 4 / (8 * side)))
     basis, projected = np.empty((most, side)), np.zeros((most, most))  # untouched pages are free
-    fresh, looked = _orthonormal(start, basis[:0]), width
+    fresh, due = _orthonormal(start, basis[:0]), 2 * width
     for size in range(width, most + 1, width):
         basis[size - width : size] = fresh
         image = times(fresh)
         projected[size - width : size, :size] = overlap = image @ basis[:size].T
         rest = image - overlap @ basis[:size]
-        is_due = size > looked and (size <= CHEAP_BASIS or size >= GROWTH * looked)
-        if size >= count + width // 2 and (is_due or size + width > most):
-            looked = size
-            yield _estimate(projected[:size, :size], basis[:size], rest, count, progress)
+        if size >= due or (size > width and size + width > most):
+            yield (found := _estimate(projected[:size, :size], basis[:size], rest, count, progress))
+            growth = NEAR_GROWTH if 3 * found.converged > count else FAR_GROWTH
+            due = size if size < CHEAP_BASIS else int(growth * size)
         fresh = _orthonormal(rest, basis[:size])
 
 
@@ -67,6 +68,8 @@ def _estimate(
     # It reads the lower triangle only.
     values, turn = unless_cancelled(lambda: np.linalg.eigh(projected), progress, "Converging")
     values, turn = values[::-1], turn[:, ::-1]
+    if len(values) < count + len(rest) // 2:  # too early to judge
+        return Estimate(values, np.ascontiguousarray(turn), basis, np.full(count, np.inf))
     top = values[: (values[:count] > NEGLIGIBLE * values[0]).sum()]
     last = turn[-len(rest) :, : len(top)]
     residuals = np.einsum("ij,ij->j", last, rest @ rest.T @ last)

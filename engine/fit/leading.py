@@ -24,6 +24,8 @@ SIDE_OF_A_PASS = 130
 SPARSE_SLOWNESS = 25  # of a stored cell in a pass, against a dense one
 FLAT = 1.5  # eigenvalues that fall by less than this over half a block converge slowly
 SINGLE_RANGE = 3e2  # a variable's variance over the last eigenvalue, up to which float32 serves
+FLAT_SLOWNESS = 6  # times the usual passes
+SET_APART = 1e4  # the first eigenvalue over the block's last, beyond which it starts afresh
 CROSS_LINES = 2048
 
 
@@ -165,13 +167,18 @@ def leading(
 
 
 def _iterate(lines: Lines, count: int, first: bool) -> Estimate | None:
-    # Where each pass reads the data anew, few wide ones are cheaper than many narrow ones.
-    width = WIDTH if lines.keeps or lines.sparse else max(WIDTH, count + count // 5)
-    if lines.sparse and first:
-        width = FIRST_PICTURE
-    allowed, passes = lines.passes_for_cross, 0
-    if allowed <= FEWEST_PASSES * max(count / width, 1):
+    allowed, passes, width = (
+        lines.passes_for_cross,
+        0,
+        FIRST_PICTURE if lines.sparse and first else WIDTH,
+    )
+    expected = FEWEST_PASSES * max(count / WIDTH, 1)
+    cross_may_pay = allowed < FLAT_SLOWNESS * expected
+    if allowed <= expected:
         lines.form_cross()
+    elif not cross_may_pay and not lines.sparse:  # few wide passes beat many narrow ones
+        width = max(WIDTH, count + count // 5)
+        allowed *= (WIDTH / width) ** 0.5
 
     def times(vectors: np.ndarray) -> np.ndarray:
         nonlocal passes
@@ -181,18 +188,24 @@ def _iterate(lines: Lines, count: int, first: bool) -> Estimate | None:
         return lines.times(vectors)
 
     start = np.random.default_rng(0).standard_normal((width, lines.side))
-    found = estimates(times, start, min(count, FIRST_PICTURE), lines.progress)
+    found = estimates(times, start, count, lines.progress)
     estimate = next(found, None)
-    if estimate and count > FIRST_PICTURE:
-        # A first look shows how the spectrum goes on, and sets the large directions apart.
-        values, half = estimate.values, width // 2
-        if values[half] < FLAT * values[width - 1] and allowed < 4 * FEWEST_PASSES * count / width:
+    if estimate and not first and not estimate.done:
+        values = estimate.values  # a first look shows how the spectrum goes on
+        if (
+            cross_may_pay
+            and count > FIRST_PICTURE
+            and values[width // 2] < FLAT * values[width - 1]
+        ):
             allowed = 0
         last = (1 - values[:width].sum()) / (lines.side - width)
-        if lines.dtype is np.float32 and last * SINGLE_RANGE * lines.side < 1:
+        if lines.dtype is np.float32 and last * SINGLE_RANGE * lines.side < 1 and not allowed:
             return None
-        found = estimates(times, estimate.vectors(width), count, lines.progress)
-        estimate = next(found, None)
+        if (
+            values[0] > SET_APART * values[width - 1]
+        ):  # or their rounding would spoil the small ones
+            found = estimates(times, estimate.vectors(width), count, lines.progress)
+            estimate = next(found, None)
     while estimate and not estimate.done:
         if first and estimate.converged >= 2:
             return estimate._replace(errors=estimate.errors[: estimate.converged])

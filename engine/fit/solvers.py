@@ -3,6 +3,7 @@
 Only numpy.linalg is used: SciPy's LAPACK wrappers hold the GIL and would freeze the window.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -15,16 +16,18 @@ from ..base.threads import blas
 from ..prepare.columns import FAR_FROM_ZERO, typical
 from ..prepare.columns import moments as moments_of
 from ..prepare.scaling import EPSILON, Scaling
+from .krylov import TOLERANCE
 from .leading import DOING, leading
 from .model import Model, Moments, near_origin
 
 SMALL = 2e7  # n·p·min(n, p) up to which the SVD is as good as instant
 LARGEST_EXACT_SIDE = 4096
-SHORTEST_ITERATED_SIDE, SHORTEST_SINGLE_SIDE = 2000, 500
+SHORTEST_ITERATED_SIDE, SHORTEST_SPARSE_SIDE = 2000, 500
 USUAL_PARTIAL_COUNT = 100
 ITERATION_PAYS = 25  # when the shorter side is this many times the components asked for
 # Bytes less 128 have products up to 2^14, so sums of 2^10 of them are exact in float32.
 EXACT_BYTE_LINES = 1024
+SINGLE_ROUNDING = 4e-7  # of a sum of 2,048 products, and a little more
 SLOW = 1e11  # operations, beyond which a first picture is worth making
 LONG_EIGENPROBLEM = 500  # rows
 
@@ -51,16 +54,24 @@ def _decompose_large(x: Matrix, scaling: Scaling, most: int | None, progress: Pr
     (n, p), side = x.shape, min(x.shape)
     wanted = most or USUAL_PARTIAL_COUNT
     exact_size = 8 * side**2 * (WORKERS + 6)
-    # Values that single precision holds exactly lose nothing by starting in it.
-    single = x.dtype == np.float32 or isinstance(x, Sparse)
-    shortest = SHORTEST_SINGLE_SIDE if single else SHORTEST_ITERATED_SIDE
+    shortest = SHORTEST_SPARSE_SIDE if isinstance(x, Sparse) else SHORTEST_ITERATED_SIDE
     worthwhile = side > (max(shortest, ITERATION_PAYS * most) if most else LARGEST_EXACT_SIDE)
     if worthwhile or (side > 8 * wanted and exact_size > memory.available()):
         model = by_krylov(x, scaling, wanted, progress)
         if model:  # otherwise the spectrum was too flat for it to converge
             return model
     memory.require(exact_size, f"Decomposing {n:,} × {p:,} values", "Ask for fewer components.")
+    if x.dtype == np.float32 and most and n >= p > ITERATION_PAYS * most:
+        with suppress(NotFinite):  # its squares may overflow where doubles do not
+            if _fine_in_single(model := by_covariance(x, scaling, most, progress, np.float32)):
+                return replace(model, solver="single")
     return (by_covariance if n >= p else by_gram)(x, scaling, most, progress)
+
+
+def _fine_in_single(model: Model) -> bool:
+    """Rounding moves an eigenvalue by a share of the variances of the variables that make it up."""
+    errors = SINGLE_ROUNDING * (np.square(model.components) @ model.variances)
+    return bool((errors < TOLERANCE * model.eigenvalues).all())
 
 
 def by_svd(x: Matrix, scaling: Scaling, most: int | None, progress: Progress) -> Model:
@@ -74,9 +85,13 @@ def by_svd(x: Matrix, scaling: Scaling, most: int | None, progress: Progress) ->
     return _model(moments, singular[:rank] ** 2 / (len(z) - 1), components[:most], "svd")
 
 
-def by_covariance(x: Matrix, scaling: Scaling, most: int | None, progress: Progress) -> Model:
+def by_covariance(
+    x: Matrix, scaling: Scaling, most: int | None, progress: Progress, dtype: type = np.float64
+) -> Model:
     n, p = x.shape
-    mean, covariance = _byte_covariance(x, progress) if _is_byte(x) else _covariance(x, progress)
+    mean, covariance = (
+        _byte_covariance(x, progress) if _is_byte(x) else _covariance(x, progress, dtype)
+    )
     weights = scaling.weights(mean, covariance.diagonal())
     moments = Moments(mean, weights, covariance.diagonal() * weights**2)
     live = _live(moments)
@@ -178,15 +193,17 @@ def _standardised(
     return z, Moments(first + rest, weights, variance * weights**2)
 
 
-def _covariance(x: Matrix, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+def _covariance(x: Matrix, progress: Progress, dtype: type) -> tuple[np.ndarray, np.ndarray]:
     """One pass, about a point near the mean, so that large offsets do not cancel."""
     (n, p), (shift, spread) = x.shape, typical(x)
-    central = bool((np.abs(shift) <= FAR_FROM_ZERO * _finite(spread)).all())
+    near = FAR_FROM_ZERO if dtype is np.float64 else 1
+    central = bool((np.abs(shift) <= near * _finite(spread)).all())
 
     @np.errstate(invalid="ignore", over="ignore")
     def products(rows: slice) -> tuple[np.ndarray, np.ndarray]:
-        block = np.asarray(x[rows], float) if central else np.subtract(x[rows], shift, dtype=float)
-        return np.ones(len(block)) @ block, block.T @ block
+        block: np.ndarray = np.asarray(x[rows], dtype)
+        block = block if central else block - shift.astype(dtype)
+        return np.ones(len(block), dtype) @ block, block.T @ block
 
     total, cross = np.zeros(p), np.zeros((p, p))
     for sums, product in each_block(products, spans(n, p, 2048), progress, DOING):

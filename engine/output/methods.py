@@ -15,6 +15,10 @@ MOST_SHARES = 6
 SOLVERS = {
     "svd": "singular value decomposition",
     "covariance": "eigendecomposition of the covariance matrix",
+    "single": (
+        "eigendecomposition of a covariance matrix summed in single precision, with an estimated "
+        "relative error in the eigenvalues below 10⁻⁶"
+    ),
     "gram": "eigendecomposition of the samples' Gram matrix",
     "krylov": (
         "block Lanczos iteration, with an estimated relative error in the eigenvalues below 10⁻⁶"

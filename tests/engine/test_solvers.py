@@ -236,3 +236,13 @@ def test_a_cancel_does_not_wait_for_the_eigenproblem():
     with pytest.raises(Cancelled):
         unless_cancelled(lambda: release.wait(60) or 1 / 0, cancel, "Waiting")
     release.set()
+
+
+@pytest.mark.parametrize(
+    ("rank", "offset", "solver"), [(3, 0, "single"), (3, 50, "single"), (1, 0, "covariance")]
+)
+def test_single_precision_is_used_only_where_it_keeps_the_tolerance(rank, offset, solver):
+    x = (low_rank(5000, 100, rank, noise=0.02) + offset).astype(np.float32)
+    result = analyse(Dataset.from_array(x), Settings(max_components=3))
+    assert result.model.solver == solver
+    assert_allclose(result.eigenvalues, oracle(x.astype(float)).explained_variance_[:3], rtol=1e-6)
