@@ -29,7 +29,10 @@ IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".gif", ".pgm", ".ppm", ".tif
 SMALLEST_THREADED = 30_000  # bytes; threads pay only when decoding outweighs handing a file over
 # What release 1.0 wrote beside summary.json carries no mark, and nor does a table.
 OUR_NAMES = re.compile(r"(mean|PC\d+|rebuilt_k.*)\.(png|tif)|(new_)?(scores|loadings)\.\w+")
-NO_SAMPLES = "The folder holds no images and no spectra. Open a file in it."
+NO_SAMPLES = (
+    "The folder holds no images and no spectra. Open one table by itself; a second one that "
+    "describes its samples can then be added as a sample sheet."
+)
 
 
 @dataclass(frozen=True)
