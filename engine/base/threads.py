@@ -8,7 +8,6 @@ BLAS has more than one thread only while it has one caller.
 import os
 import sys
 import threading
-from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -70,22 +69,23 @@ class _Blas:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._going_on: Counter[Activity] = Counter()
+        self._threads: dict[Activity, list[int]] = {"job": [], "pool": [], "fit": []}
         self._usual: dict[LibController, int] = {}  # while they are held to one thread
 
     @contextmanager
     def during(self, activity: Activity) -> Iterator[None]:
-        self._count(activity, 1)
+        threads, own = self._threads[activity], threading.get_ident()
+        self._after(lambda: threads.append(own))
         try:
             yield
         finally:
-            self._count(activity, -1)
+            self._after(lambda: threads.remove(own))
 
-    def _count(self, activity: Activity, change: int) -> None:
+    def _after(self, change: Callable[[], None]) -> None:
         with self._lock:
-            now = self._going_on
-            now[activity] += change
-            one_caller = not now["pool"] and now["job"] <= min(now["fit"], 1)
+            change()
+            jobs, pools, fits = self._threads.values()
+            one_caller = not pools and len(fits) <= 1 and set(jobs) <= set(fits)
             if one_caller and self._usual:
                 _set_threads(self._usual)
                 self._usual = {}

@@ -47,6 +47,15 @@ def test_the_limit_follows_whichever_thread_comes_or_goes(blas_threads):
         assert blas_threads() == 2
 
 
+def test_a_fit_beside_another_thread_s_job_is_a_second_caller(blas_threads):
+    def fit():
+        with blas.during("fit"):
+            return blas_threads()
+
+    with blas.during("job"):
+        assert start(fit).result() == 1
+
+
 def test_a_large_eigenproblem_gets_the_cores_when_it_is_alone(blas_threads, monkeypatch):
     seen, eigh = [], np.linalg.eigh
     monkeypatch.setattr(np.linalg, "eigh", lambda x: seen.append(blas_threads()) or eigh(x))
