@@ -29,9 +29,9 @@ for row in range(0, len(x), step): pca.transform(x[row : row + step])
 print(time.perf_counter() - start, pca.explained_variance_[0])
 """
 WINDOW = """
-from gui.startup import application
+from gui.app.startup import application
 application(headless=True)
-from gui.app import prepare_process
+from gui.app.running import prepare_process
 from tests.gui.driver import Driver
 prepare_process()
 sys.excepthook = sys.__excepthook__
