@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ..base.errors import Progress
 from ..base.mark import MARK, marked
 from ..data.dataset import picked
 from ..measures.reconstruction import brightness_range
+from ..measures.rotation import Rotated
 from ..project.project import Analysis
 
 LETTERS_FOR_NAMES, LEAST_WIDTH = 10_000_000, 100
@@ -20,6 +22,10 @@ def write_arrays(analysis: Analysis, path: Path, progress: Progress) -> list[str
     result = analysis.result
     samples = picked(result.dataset.sample_names, result.rows)
     variables = picked(result.variable_names, result.columns)
+    rotated: dict[str, Any] = {}
+    if isinstance(shown := analysis.shown.result, Rotated):
+        rotated["rotated_scores"] = shown.scores(analysis.k, progress)
+        rotated["rotated_loadings"] = shown.loadings(slice(analysis.k))
     with path.open("wb") as file:
         np.savez(
             file,
@@ -32,6 +38,7 @@ def write_arrays(analysis: Analysis, path: Path, progress: Progress) -> list[str
             samples=np.array(samples, f"U{_width(samples)}"),
             variables=np.array(variables, f"U{_width(variables)}"),
             notes=np.array(analysis.notes),
+            **rotated,
         )
     return [
         f"In the arrays, the {noun} names were cut to {_width(names):,} characters, as NumPy gives "

@@ -45,9 +45,9 @@ def can_be_denoised(analysis: Analysis) -> bool:
 def write_score_maps(analysis: Analysis, folder: Path, form: str, progress: Progress) -> None:
     if not has_maps(analysis):
         raise DataError("Score maps need a cube, or samples with X and Y on a grid.")
-    result, k = analysis.result, analysis.k
+    result, k = analysis.shown.result, analysis.k
     write = _by_pixel(analysis, lambda some: result.scores_of(some, k), k, progress)
-    names = [f"PC{index + 1}" for index in range(k)]
+    names = [result.name(index) for index in range(k)]
     layers = Layers(names, analysis.dataset.map_shape or (), "Scores", write)
     _write(layers, analysis.dataset, folder / "score_maps", form)
 

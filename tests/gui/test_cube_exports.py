@@ -7,7 +7,7 @@ from engine import read
 from main import main
 
 from ..engine.test_spectra_and_maps import svd_of
-from ..helpers import IRIS
+from ..helpers import IRIS, read_csv
 from .test_spectra_and_maps import SHAPE, save_cube, scores_like
 
 
@@ -43,3 +43,17 @@ def test_the_command_writes_a_denoised_cube_that_opens_again(qapp, tmp_path):
     assert {"map", "spectra", "stacked_loadings"} <= {file.stem for file in out.glob("*.svg")}
     assert main(["run", str(IRIS), "--out", str(tmp_path / "iris"), "--denoised", "tiff"])
     assert not (tmp_path / "iris").exists()
+
+
+def test_score_maps_and_arrays_follow_the_rotation(tmp_path):
+    (path, values), out = save_cube(tmp_path), tmp_path / "out"
+    options = "--score-maps tiff --npz --components 3 --rotate varimax"
+    assert not main(["run", str(path), "--out", str(out), *options.split()])
+    table = read_csv(out / "rotated_scores.csv")
+    scores = np.array([[float(row[f"RC{i}"]) for i in (1, 2, 3)] for row in table])
+    maps = tifffile.imread(out / "score_maps.tif")
+    np.testing.assert_allclose(maps.reshape(3, -1).T, scores, atol=1e-5)
+    with np.load(out / "results.npz") as arrays:
+        np.testing.assert_allclose(arrays["rotated_scores"], scores, atol=1e-8)
+        rebuilt = arrays["rotated_scores"] @ arrays["rotated_loadings"] + arrays["mean"]
+    np.testing.assert_allclose(rebuilt, svd_of(values, 3)[1], atol=1e-5)
