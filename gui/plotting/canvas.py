@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
+    QPaintEvent,
     QPen,
     QPolygonF,
     QResizeEvent,
@@ -20,7 +21,7 @@ from PySide6.QtGui import (
 from .arrangement import arrange
 from .frame import Frame, PlacedLabel
 from .marks import Bars, Figure, Points, Raster
-from .plot import Plot
+from .plot import Plot, take_turns
 from .points import enclosed, nearest_point
 from .rasters import sample_at, samples_within
 from .theme import LIGHT, Theme, colour
@@ -115,6 +116,11 @@ class Canvas(pg.GraphicsView):
         super().resizeEvent(event)
         if self.plots:
             self.show_figure(self.figure, self.theme)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if take_turns(self.shown, self.mapToScene(event.rect()).boundingRect()):
+            QTimer.singleShot(0, self, self.viewport().update)
+        super().paintEvent(event)
 
     def _plot_at(self, place: QPointF) -> Plot | None:
         return next((plot for plot in self.shown if plot.geometry().contains(place)), None)

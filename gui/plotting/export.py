@@ -72,7 +72,7 @@ class Placed(NamedTuple):
     corner: QPointF
     chart: Chart
     frame: Frame
-    axes: list[tuple[QPointF, Strokes | None]]
+    axes: list[Strokes]
 
 
 class Page(NamedTuple):
@@ -105,7 +105,7 @@ def lay_out(figure: Figure, paper: Paper, on_screen: Canvas | None = None) -> Pa
             replace(
                 plot.frame(paper.dpi / paper.units_an_inch, for_print=True), selection=selection
             ),
-            [(ruler.pos(), ruler.strokes()) for ruler in plot.rulers if ruler.isVisible()],
+            plot.axes(),
         )
         for plot in board.shown
     ]
@@ -126,10 +126,8 @@ def paint_page(painter: QPainter, page: Page, dots_an_inch: float) -> None:
         paint_chart(
             painter, chart, replace(frame, density=density, hotspots=[], taken=[], labels=[])
         )
-        for offset, strokes in axes:
-            painter.translate(offset)
+        for strokes in axes:
             paint_axis(painter, strokes, LIGHT)
-            painter.translate(-offset)
         painter.restore()
     box = QRectF(MARGIN, MARGIN, whole.width() - 2 * MARGIN, TITLE_HEIGHT - 4)
     page.charts[0].frame.write(painter, box, page.title, size=TEXT + 1, bold=True)

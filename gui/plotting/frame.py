@@ -41,7 +41,7 @@ class Frame:
     density: float = 1  # device pixels in one of ours
     for_print: bool = False
     legend: Any = None  # its layout
-    carried: list[PlacedLabel] | None = None  # in mid-drag, labels only follow their marks
+    carried: list[PlacedLabel] | None = None  # placed before; they only follow their marks
     hotspots: list[tuple[QRectF, Any]] = field(default_factory=list)  # filled while painting
     taken: list[QRectF] = field(default_factory=list)  # by text that labels must keep off
     labels: list[PlacedLabel] = field(default_factory=list)

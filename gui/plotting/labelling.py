@@ -1,5 +1,6 @@
 """Painting a chart's labels, all together and last, where `placing` finds room for them."""
 
+from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -73,7 +74,7 @@ def _dots(chart: Chart, frame: Frame) -> np.ndarray:
 
 @lru_cache(16)
 def _placed(*packed: bytes) -> Placement:
-    """A new selection or theme repaints the chart, but moves nothing."""
+    """A new theme or option builds the chart again, but moves nothing."""
     anchors, sizes, pins, roots, dots, blocked, area = (np.frombuffer(part) for part in packed)
     request = Request(*(part.reshape(-1, 2) for part in (anchors, sizes, pins, roots)))
     return place(request, dots.reshape(-1, 2), blocked.reshape(-1, 4), area)
@@ -84,7 +85,10 @@ def _on_page(frame: Frame, places: list[tuple[float, float]]) -> np.ndarray:
     return np.column_stack([frame.across(x), frame.down(y)])
 
 
-def _lay_out(chart: Chart, frame: Frame, wanted: list[_Wanted]) -> list[PlacedLabel]:
+def placed_labels(chart: Chart, frame: Frame) -> list[PlacedLabel]:
+    """For a frame in which all else has been painted."""
+    if not (wanted := _wanted(chart, frame)):
+        return []
     inner, nowhere = frame.inner.adjusted(2, 0, 0, -1), (np.nan, np.nan)
     anchors = _on_page(frame, [(each.x, each.y) for each in wanted])
     moves = [chart.moved.get(each.text, nowhere) for each in wanted]
@@ -115,14 +119,17 @@ def _lay_out(chart: Chart, frame: Frame, wanted: list[_Wanted]) -> list[PlacedLa
     return labels
 
 
-def _carried_along(
-    frame: Frame, wanted: list[_Wanted], before: list[PlacedLabel]
-) -> list[PlacedLabel]:
+def _carried_along(chart: Chart, frame: Frame, before: list[PlacedLabel]) -> list[PlacedLabel]:
+    if not (wanted := _wanted(chart, frame)):
+        return []
     anchors = _on_page(frame, [(each.x, each.y) for each in wanted])
-    now = {(each.text, each.thing): QPointF(*anchor) for each, anchor in zip(wanted, anchors)}
+    now: dict[object, list[QPointF]] = defaultdict(list)  # a text may stand in several places
+    for each, (x, y) in zip(wanted, anchors):
+        now[each.text, each.thing].append(QPointF(x, y))
     labels = []
     for label in before:
-        if (anchor := now.get((label.text, label.thing))) is not None:
+        if places := now[label.text, label.thing]:
+            anchor = places.pop(0)
             step = anchor - label.anchor
             leader = None if label.leader is None else label.leader.translated(step)
             labels.append(
@@ -132,12 +139,10 @@ def _carried_along(
 
 
 def paint_labels(painter: QPainter, chart: Chart, frame: Frame) -> None:
-    if not (wanted := _wanted(chart, frame)):
-        return
-    if frame.carried:
-        frame.labels += _carried_along(frame, wanted, frame.carried)
+    if frame.carried is None:
+        frame.labels += placed_labels(chart, frame)
     else:
-        frame.labels += _lay_out(chart, frame, wanted)
+        frame.labels += _carried_along(chart, frame, frame.carried)
     painter.setPen(frame.pen("muted", 0.75))
     for leader in (label.leader for label in frame.labels):
         if leader is not None and leader.length() > 0:  # it starts at the rim of the mark

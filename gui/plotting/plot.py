@@ -2,22 +2,27 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 
+from ..state.worker import Worker
 from .excerpts import strongest_rows
 from .frame import LINE_HEIGHT, Frame, PlacedLabel
+from .labelling import placed_labels
 from .legend import INDENT, Layout, is_above, lay_out_legend
-from .marks import Axis, Chart, Labels
+from .marks import Axis, Chart, Labels, Points
 from .painting import NOTE_HEIGHT, paint_chart
-from .rulers import LOWEST_ROW, RULER, Ruler
+from .rulers import LOWEST_ROW, Ruler, Side, Strokes, paint_axis
 from .theme import LIGHT, Theme, colour
 
 USUAL_MARGIN = 45  # that an axis takes
 LONGEST_NAME = 0.38  # of the chart's width
+POINTS_A_TURN = 200_000
+SPILL = 40  # how far the ticks' texts may stick out of the plot
 
 
 def _may_be_cut(mark: object) -> bool:
@@ -49,15 +54,19 @@ class Plot(pg.GraphicsWidget):
         self.selection: Mapping[str, np.ndarray] = {}
         self.box = pg.ViewBox(self, enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
-        self.rulers = [Ruler(side, self) for side in ("left", "bottom", "right")]
-        for ruler in self.rulers:
-            ruler.linkToView(self.box)
+        self.rulers: dict[Side, Ruler] = {}
         self.moved = False  # by the user, whose view then outlasts redrawing
         self.painted: Frame | None = None
-        self._carried: list[PlacedLabel] | None = None
+        self.waits = False  # for its turn to be painted afresh
+        self._held = False
+        self._labels: list[PlacedLabel] = []  # as they were last placed
+        self._labels_due = False
+        self._placer = Worker(self)
         self._legend: Layout | None = None
         self._picture: QPixmap | None = None
-        self.box.sigRangeChanged.connect(self.repaint)
+        self._stale = True
+        self._axes: list[Strokes] = []
+        self.box.sigRangeChanged.connect(self._rearranged)
         self.box.sigRangeChangedManually.connect(self._note_move)
 
     def take(self, chart: Chart, size: QSizeF, theme: Theme) -> QMarginsF:
@@ -77,20 +86,26 @@ class Plot(pg.GraphicsWidget):
         self.chart, self.theme, self.moved = chart, theme, self.moved and same
         self.box.setMouseEnabled(*(bool(chart.x) and axis in chart.zoom for axis in "xy"))
         longest = min(LONGEST_NAME * size.width(), 220)
-        left = self.rulers[0].take(chart.y, longest, theme)
-        right = beside or self.rulers[2].take(chart.right, longest, theme)
-        if beside:
-            self.rulers[2].hide()
+        self.rulers = {}
+        left = self._add_ruler("left", chart.y, longest)
+        right = beside or self._add_ruler("right", chart.right, longest)
         length = size.width() - left - right
         if chart.equal and not chart.zoom:
             length = min(length, size.height() - 2 * LINE_HEIGHT)
-        below = self.rulers[1].take(chart.x, min(0.36 * size.height(), 150), theme, length)
+        below = self._add_ruler("bottom", chart.x, min(0.36 * size.height(), 150), length)
         ticked = bool(chart.x and chart.x.ticks != {} and not chart.x.hidden)
         if chart.note or any(_may_be_cut(mark) for mark in chart.marks):
             above += NOTE_HEIGHT
         return QMarginsF(
             left, above + 5 if above or ticked else 0, right or (12 if ticked else 0), below
         )
+
+    def _add_ruler(self, side: Side, axis: Axis | None, longest: float, length: float = 0) -> float:
+        """Returns the room that it needs."""
+        if axis is None or axis.hidden:
+            return 0
+        self.rulers[side] = Ruler(side, axis, longest, length)
+        return self.rulers[side].room
 
     def place(self, area: QRectF, margins: QMarginsF) -> None:
         chart = self.chart
@@ -104,14 +119,10 @@ class Plot(pg.GraphicsWidget):
             ) / 2
             trim = QMarginsF(spare.width(), spare.height(), spare.width(), spare.height())
             self.outer, inner = self.outer.marginsRemoved(trim), inner.marginsRemoved(trim)
-        self.box.setGeometry(inner := QRectF(inner.toRect()))
-        left, below, right = self.rulers
-        left.setGeometry(inner.left() - RULER, inner.top(), RULER, inner.height())
-        below.setGeometry(inner.left(), inner.bottom(), inner.width(), RULER)
-        right.setGeometry(inner.right(), inner.top(), RULER, inner.height())
+        self.box.setGeometry(QRectF(inner.toRect()))
         if not self.moved:
             self.show_all()
-        self.repaint()
+        self._rearranged()
         self.show()
 
     def show_all(self) -> None:
@@ -140,35 +151,80 @@ class Plot(pg.GraphicsWidget):
             self._legend,
         )
 
+    def axes(self) -> list[Strokes]:
+        frame = self.frame()
+        return [self.rulers[side].strokes(frame) for side in get_args(Side) if side in self.rulers]
+
     def retire(self) -> None:
         """Hide until needed again, and let go of the data."""
-        self.chart, self.painted, self._picture = Chart([]), None, None
+        self.chart, self.painted, self._picture, self._labels = Chart([]), None, None, []
+        self._placer.drop()
         self.hide()
 
-    def repaint(self, *_: object) -> None:
-        self._picture = None
+    def repaint(self) -> None:
+        self._stale = True
         self.update()
+
+    @property
+    def points_to_paint(self) -> int:
+        marks = self.chart.marks if self._stale else ()
+        return sum(len(mark.x) for mark in marks if isinstance(mark, Points))
 
     def hold_labels(self, held: bool) -> None:
         """Placing them anew for each step of a drag would make it slow, and them jump."""
-        labels = self.painted.labels if held and self.painted else None
-        if self._carried and not held:
+        self._held = held
+        if not held and self._labels_due:
             self.repaint()
-        self._carried = labels or None
+
+    def _rearranged(self, *_: object) -> None:
+        self._placer.drop()
+        self._labels_due = any(isinstance(mark, Labels) for mark in self.chart.marks)
+        self.repaint()
 
     def _note_move(self, *_: object) -> None:
         self.moved = True
 
+    def boundingRect(self) -> QRectF:
+        return self.rect().adjusted(-SPILL, -SPILL, SPILL, SPILL)
+
     def paint(self, painter: QPainter, *_: object) -> None:
         # Kept as a picture, so that a lasso or a tooltip over it costs nothing.
         density = painter.device().devicePixelRatioF() * painter.worldTransform().m11()
-        if self._picture is None or self._picture.devicePixelRatio() != density:
-            picture = QPixmap((self.size() * density).toSize())
-            picture.setDevicePixelRatio(density)
-            picture.fill(colour(self.theme, "paper"))
-            self.painted = replace(self.frame(density), carried=self._carried)
-            if not picture.isNull():
-                with QPainter(picture) as own:
-                    paint_chart(own, self.chart, self.painted)
-            self._picture = picture
-        painter.drawPixmap(0, 0, self._picture)
+        fits = self._picture is not None and self._picture.devicePixelRatio() == density
+        if (self._stale or not fits) and not self.waits:
+            self._paint_afresh(density)
+        if self._picture is not None:
+            painter.drawPixmap(0, 0, self._picture)
+            for strokes in self._axes:
+                paint_axis(painter, strokes, self.theme)
+
+    def _paint_afresh(self, density: float) -> None:
+        """Labels are placed on a worker. Until then, the old ones follow their marks."""
+        chart, frame = self.chart, replace(self.frame(density), carried=self._labels)
+        picture = QPixmap((self.size() * density).toSize())
+        picture.setDevicePixelRatio(density)
+        picture.fill(colour(self.theme, "paper"))
+        if not picture.isNull():
+            with QPainter(picture) as own:
+                paint_chart(own, chart, frame)
+        self._picture, self._axes, self.painted, self._stale = picture, self.axes(), frame, False
+        if self._labels_due and not self._held and not self._placer.busy:
+            self._placer.submit(lambda _: placed_labels(chart, frame), self._show_labels, _ignore)
+
+    def _show_labels(self, labels: list[PlacedLabel]) -> None:
+        self._labels, self._labels_due = labels, False
+        self.repaint()
+
+
+def _ignore(_: Exception) -> None:
+    """Labels that were cancelled are still due, and are placed at the next painting."""
+
+
+def take_turns(plots: list[Plot], exposed: QRectF) -> bool:
+    """Let only the first few of many large plots be painted at once. Whether any has to wait."""
+    points = 0
+    for plot in plots:
+        own = plot.points_to_paint if plot.geometry().intersects(exposed) else 0
+        plot.waits = own > 0 and points >= POINTS_A_TURN
+        points += own
+    return any(plot.waits for plot in plots)

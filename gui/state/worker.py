@@ -1,6 +1,7 @@
 """Work off the GUI thread: one job running, at most one waiting, and no late results."""
 
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
@@ -8,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal, Slot
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
 from engine.base.errors import Cancelled, DataError, Progress
 from engine.base.threads import blas, start
@@ -42,6 +43,10 @@ class Courier(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.ended.connect(self._arrived, Qt.ConnectionType.QueuedConnection)
+        self._outcomes: deque[tuple[Job, Any, BaseException | None]] = deque()
+        # One at a time, so that the window paints each and hears the user in between.
+        self._turn = QTimer(self, singleShot=True, interval=0)
+        self._turn.timeout.connect(self._deliver_next)
 
     def carry_out(self, job: Job) -> None:
         try:
@@ -57,6 +62,13 @@ class Courier(QObject):
 
     @Slot(object, object, object)
     def _arrived(self, job: Job, value: Any, error: BaseException | None) -> None:
+        self._outcomes.append((job, value, error))
+        self._turn.start()
+
+    def _deliver_next(self) -> None:
+        job, value, error = self._outcomes.popleft()
+        if self._outcomes:
+            self._turn.start()
         if worker := next((worker for worker, own in RUNNING.items() if own is job), None):
             worker.deliver(value, error)
 

@@ -233,6 +233,7 @@ class Workspace(QObject):
         def work(progress: Progress) -> Analysis:
             analysis = Analysis.of(project, progress, known)
             analysis.result.score(0, progress)
+            _ = analysis.k
             return analysis
 
         def done(analysis: Analysis) -> None:

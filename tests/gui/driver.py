@@ -45,9 +45,14 @@ class Driver:
             time.sleep(0.001)
 
     def settle(self):
-        for _ in range(3):  # a delivery can start more work
+        def idle():
+            return all(job.quiet for job in RUNNING.values())
+
+        calm = 0
+        while calm < 3:  # a delivery can start more work, and so can painting
             QApplication.processEvents()
-            self.wait(lambda: not [job for job in RUNNING.values() if not job.quiet])
+            calm = calm + 1 if idle() else 0
+            self.wait(idle)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def drop(self, *paths, wait=True):
@@ -130,7 +135,9 @@ class Driver:
         return canvas.viewportTransform().map(place)
 
     def labels(self, title, chart=0):
-        self.panel(title).canvas.grab()
+        for _ in range(2):  # labels are placed after the first painting
+            self.settle()
+            self.panel(title).canvas.grab()
         return self.panel(title).canvas.shown[chart].painted.labels
 
     def assert_fresh(self, panel):

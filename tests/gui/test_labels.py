@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QApplication
 
 from engine import read
 from engine.project.editing import with_sample_sheet
@@ -18,6 +19,7 @@ from gui.plotting.export import PRESETS, encoded, lay_out
 from gui.plotting.marks import Labels, Points
 from gui.plotting.painting import paint_chart
 from gui.plotting.theme import LIGHT
+from gui.state.worker import RUNNING
 
 from ..figures import cases
 from ..helpers import IRIS, WINE, low_rank
@@ -29,6 +31,9 @@ def on_screen(figure, size):
     canvas = Canvas()
     canvas.resize(*size)
     canvas.show_figure(figure, LIGHT)
+    canvas.grab()
+    while RUNNING:
+        QApplication.processEvents()
     canvas.grab()
     frame = canvas.shown[0].painted
     canvas.deleteLater()

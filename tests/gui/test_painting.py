@@ -32,10 +32,10 @@ class Printed:
         placed, zoom = page.charts[0], PAPER.dpi / PAPER.units_an_inch
         self.up, self.across = (
             {
-                text: zoom * (placed.corner + offset + box.center()).toTuple()[way]
-                for box, _, text in strokes.texts
+                text: zoom * (placed.corner + box.center()).toTuple()[way]
+                for box, text in strokes.texts
             }
-            for way, (offset, strokes) in zip((1, 0), placed.axes)
+            for way, strokes in zip((1, 0), placed.axes)
         )
 
     @staticmethod
@@ -86,10 +86,10 @@ def test_arrows_point_where_the_tick_labels_say(qapp):
 def test_the_screen_has_the_right_tick_labels_after_zooming(iris):
     plot = iris.panel("Scores").canvas.shown[0]
     plot.box.setRange(xRange=(0.011, 0.019), yRange=(-3e7, 3e7), padding=0)
-    for way, ruler in zip((1, 0), plot.rulers):
-        texts = ruler.strokes().texts
+    for way, strokes in zip((1, 0), plot.axes()):
+        texts = strokes.texts
         values = [
-            plot.box.mapSceneToView(ruler.mapToScene(box.center())).toTuple()[way]
+            plot.box.mapSceneToView(plot.mapToScene(box.center())).toTuple()[way]
             for box, *_ in texts
         ]
         assert len(texts) > 2 and not any("e" in text for *_, text in texts)
