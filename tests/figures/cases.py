@@ -47,7 +47,10 @@ def wine():
     return Analysis.of(Project(read(WINE)))
 
 
-IRIS_X, WINE_X = (np.asarray(each().dataset.values, float) for each in (iris, wine))
+IRIS_X, WINE_X = (
+    np.loadtxt(path, delimiter=",", skiprows=1, usecols=range(width), encoding="utf-8")
+    for path, width in ((IRIS, 4), (WINE, 13))
+)
 IRIS_TRUTH, WINE_TRUTH = truth(IRIS_X), truth(WINE_X)
 PIXELS = (128 + 8 * low_rank(30, 20, rank=6, noise=1)).clip(0, 255).astype(np.uint8)
 

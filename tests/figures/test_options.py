@@ -25,6 +25,7 @@ from gui.plotting.theme import LIGHT
 from ..gui.driver import contents
 from ..helpers import low_rank
 from .cases import (
+    IRIS_X,
     KINDS,
     WINE_X,
     chart,
@@ -62,7 +63,12 @@ VIEWS = [
 ]
 
 
-@pytest.mark.parametrize("name", [name for name, kind in FIGURES.items() if kind.applies(iris())])
+LIKE_IRIS = table(IRIS_X, species=["a", "b", "c"] * 50)
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, kind in FIGURES.items() if kind.applies(LIKE_IRIS)]
+)
 def test_a_figure_that_is_not_redrawn_is_what_a_fresh_build_gives(name):
     drawn = FIGURES[name].draw(before := scene(iris()))
     unchanged = [after for view in VIEWS if before.looks_like(after := scene(iris(), **view))]
