@@ -1,8 +1,9 @@
 """Delimited text: CSV, TSV and their relatives, plain or gzipped."""
 
+import codecs
 import csv
-import io
 import re
+import statistics
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from functools import partial
@@ -20,15 +21,16 @@ from ..failures import decoding
 from ..source import first_bytes, opened
 from ..tables.cells import Cells, find_decimal, parse_numbers
 from ..tables.grid import Block, Sheet, block_from_cells
-from .regular_text import SHORTCUTS
+from .regular_text import SHORTCUTS, count_of
 
-USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the strictest first
+USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252", "mac_roman"]  # the strictest first
 NOT_A_TABLE = (
     "It holds binary data, not a table, spectra or images in a format that Screeline reads."
 )
 HEAD_LINES = 1000
 FIRST_CHUNK, CHUNK = 2**17, 2**23
 LONGEST_LINE = 2**26  # characters; room for millions of variables
+MOST_LINES_IN_A_CELL = 100
 ALIGNED = "  "  # columns set apart by two or more spaces, whose cells may hold single ones
 
 
@@ -37,7 +39,7 @@ def open_sheet(path: Path, options: ReadOptions) -> Sheet:
     text = ""
     with closing(_chunks(path, encoding, FIRST_CHUNK, quietly)) as chunks:
         for chunk in chunks:
-            text += chunk
+            text += chunk.decode()
             # Enough for a long preamble, without reading much of a very wide table twice.
             enough = 12 if len(text) > 2**20 else 120 if len(text) > 2**17 else HEAD_LINES
             if text.count("\n") >= enough:
@@ -64,7 +66,7 @@ def open_sheet(path: Path, options: ReadOptions) -> Sheet:
 
 def all_text(path: Path, options: ReadOptions) -> str:
     encoding = options.encoding or _encoding(path)
-    return "".join(_chunks(path, encoding, CHUNK, quietly))
+    return b"".join(_chunks(path, encoding, CHUNK, quietly)).decode()
 
 
 def _encoding(path: Path) -> str:
@@ -78,22 +80,42 @@ def _encoding(path: Path) -> str:
     return min((match.encoding for match in possible), key=USUAL_ENCODINGS.index)
 
 
-def _chunks(path: Path, encoding: str, size: int, progress: Progress) -> Generator[str, None, None]:
-    """Whole lines. The first chunk is small, so that the untidy top costs the rest nothing."""
-    total = path.stat().st_size
-    with decoding(), opened(path) as (stream, file), io.TextIOWrapper(stream, encoding) as reader:
+def _chunks(
+    path: Path, encoding: str, size: int, progress: Progress
+) -> Generator[bytes, None, None]:
+    """Whole lines, as UTF-8. The first chunk is small, so that the untidy top costs little."""
+    begun: list[bytes | memoryview] = []  # what follows the last whole line
+    pieces = _pieces(path, encoding, size, progress)
+    piece = next(pieces)
+    for following in pieces:
+        # A return at the very end may be the first half of a line break.
+        if end := piece.rfind(b"\n") + 1 or piece.rfind(b"\r", 0, -1) + 1:
+            chunk = _plain(b"".join([*begun, memoryview(piece)[:end]]))
+            whole = _before_open_quote(chunk)
+            yield chunk[:whole]
+            begun = [chunk[whole:]]
+        begun.append(piece[end:])
+        piece = following
+        if sum(map(len, begun)) > LONGEST_LINE:
+            raise DataError(
+                f"It has a line of more than {LONGEST_LINE // 10**6} million characters. A table "
+                "needs a line for each row; save very wide data as .npy or HDF5."
+            )
+    if last := _plain(b"".join([*begun, piece])):
+        yield last
+
+
+def _pieces(path: Path, encoding: str, size: int, progress: Progress) -> Iterator[bytes]:
+    total, decoder = path.stat().st_size, codecs.getincrementaldecoder(encoding)()
+    keeps_ascii = codecs.lookup(encoding).name in ("utf-8", "cp1252")
+    with decoding(), opened(path) as (stream, file):
         try:
-            chunk = reader.read(FIRST_CHUNK).removeprefix("\ufeff")
-            while chunk:
-                chunk += _rest_of_line(reader)
-                if '"' in chunk and chunk.count('"') % 2:  # perhaps inside a quoted cell
-                    for _ in range(100):
-                        chunk += (line := _rest_of_line(reader))
-                        if line.count('"') % 2:
-                            break
+            yield decoder.decode(stream.read(FIRST_CHUNK)).removeprefix("\ufeff").encode()
+            while piece := stream.read(size):
                 progress("Reading", file.tell() / total)
-                yield chunk.replace("\x1a", "")
-                chunk = reader.read(size)
+                as_it_is = keeps_ascii and piece.isascii() and not decoder.getstate()[0]
+                yield piece if as_it_is else decoder.decode(piece).encode()
+            decoder.decode(b"", final=True)
         except UnicodeError as error:
             raise Ambiguous(
                 f"Not all of it is {encoding} text. Choose the encoding in the import options "
@@ -101,14 +123,24 @@ def _chunks(path: Path, encoding: str, size: int, progress: Progress) -> Generat
             ) from error
 
 
-def _rest_of_line(reader: io.TextIOWrapper) -> str:
-    line = reader.readline(LONGEST_LINE)
-    if len(line) == LONGEST_LINE:
-        raise DataError(
-            f"It has a line of more than {LONGEST_LINE // 10**6} million characters. A table needs "
-            "a line for each row; save very wide data as .npy or HDF5."
-        )
-    return line
+def _plain(lines: bytes) -> bytes:
+    """With one kind of line break, and without DOS's end mark. Looking first saves time."""
+    for odd, plain in ((b"\r\n", b"\n"), (b"\r", b"\n"), (b"\x1a", b"")):
+        lines = lines.replace(odd, plain) if odd[:1] in lines else lines
+    return lines
+
+
+def _before_open_quote(lines: bytes) -> int:
+    """Where to end, so as not to cut through a quoted cell that has line breaks."""
+    end = len(lines)
+    if b'"' in lines and count_of(b'"', lines) % 2:
+        for _ in range(MOST_LINES_IN_A_CELL):
+            if not (start := lines.rfind(b"\n", 0, end - 1) + 1):
+                break
+            if lines.count(b'"', start, end) % 2:
+                return start
+            end = start
+    return len(lines)
 
 
 _WRAPPED_LINE = re.compile(r'^"((?:[^"\n]|"")*+)"[;,\t]*$', re.MULTILINE)
@@ -149,7 +181,8 @@ def find_separator(text: str) -> str:
         # Spaces also turn up inside names and dates, so they have to win clearly.
         return (digits / 2 if separator[0] == " " else digits), int(even)
 
-    scores = {sign: score(sign) for sign in (*SEPARATORS.values(), ALIGNED) if sign in sample}
+    signs = [sign for sign in (*SEPARATORS.values(), ALIGNED) if sign in sample]
+    scores = {sign: score(sign) for sign in signs if not _only_in_lists(sign, lines)}
     # Tabs or semicolons on nearly every line are no accident, whatever the cells hold.
     sure = [
         sign
@@ -165,6 +198,23 @@ def find_separator(text: str) -> str:
             if lengths[0] > 2 and (lengths == lengths[0]).mean() > 0.8:
                 return sign
     return best if best == "," or scores[best] > (0, len(lines) // 2) else ";"
+
+
+def _only_in_lists(sign: str, lines: list[str]) -> bool:
+    """Whether it merely joins the items of cells like 1;2;3, between even tabs or commas."""
+
+    def even_lines(of: str) -> list[str]:
+        counts = [line.count(of) for line in lines]
+        usual = statistics.mode(counts)
+        even = [line for line, count in zip(lines, counts) if count == usual]
+        return even if usual and len(even) >= 0.8 * len(lines) else []
+
+    # Between even semicolons, even commas are decimal marks.
+    others = "" if sign not in ";|" else "\t" if even_lines(sign) else "\t,"
+    return any(
+        (table := even_lines(other)) and table[0].count(other) > 1 and sign not in table[0]
+        for other in others
+    )
 
 
 def _is_padded(text: str) -> bool:
@@ -230,13 +280,13 @@ def _blocks(
         list(SHORTCUTS) if separator in ("\t", ";", "|", ",") and separator != decimal else []
     )
 
-    def block(numbered: tuple[int, str]) -> Block:
-        index, text = numbered
-        text = _unwrapped(text) if wrapped else text
+    def block(numbered: tuple[int, bytes]) -> Block:
+        index, data = numbered
+        data = _unwrapped(data.decode()).encode() if wrapped else data
         for shortcut in list(shortcuts) if index else ():
-            if found := shortcut(text.encode(), separator, decimal, width, verbatim):
+            if found := shortcut(data, separator, decimal, width, verbatim):
                 return found
             shortcuts[:] = [other for other in shortcuts if other is not shortcut]
-        return block_from_cells(split(text, separator), decimal, width, verbatim)
+        return block_from_cells(split(data.decode(), separator), decimal, width, verbatim)
 
     return in_parallel(block, enumerate(_chunks(path, encoding, CHUNK, progress)))

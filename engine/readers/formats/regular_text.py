@@ -1,5 +1,7 @@
 """Quick ways to read lines that hold nothing unusual. Each returns None if they do."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
 
@@ -66,10 +68,10 @@ def typed(
         return None
     # Polars fills up short rows, and lets a stray quote swallow lines: then the counts are off.
     quoted = b'"' in data
-    if quoted and frame.height != data.count(b"\n") + (not data.endswith(b"\n")):
+    if quoted and frame.height != count_of(b"\n", data) + (not data.endswith(b"\n")):
         return None
     if frame.to_series(width - 1).null_count() and (
-        quoted or _count(data, sign) != len(frame) * (width - 1)
+        quoted or count_of(sign, data) != len(frame) * (width - 1)
     ):
         return None
     found = block_from_frame(frame, decimal, verbatim)
@@ -82,18 +84,26 @@ def typed(
     return _with_gaps(found, ~finite, gap, data, sign) if gap else found
 
 
-def _count(data: bytes, sign: bytes) -> int:
-    """Unlike `bytes.count`, it lets other threads run."""
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(sign)))
+def _in_pieces(data: bytes, overlap: int = 0) -> Iterator[np.ndarray]:
+    raw = np.frombuffer(data, np.uint8)
+    return (raw[start : start + PIECE + overlap] for start in range(0, len(raw), PIECE))
+
+
+def count_of(sign: bytes, data: bytes) -> int:
+    """Quicker than `bytes.count`, and it lets other threads run."""
+    return sum(int(np.count_nonzero(piece == ord(sign))) for piece in _in_pieces(data))
+
+
+def _has_empty_cell(data: bytes, sign: bytes) -> bool:
+    ends = ((piece == ord(sign)) | (piece == ord("\n")) for piece in _in_pieces(data, overlap=1))
+    return data.startswith((sign, b"\n")) or any((end[1:] & end[:-1]).any() for end in ends)
 
 
 def _with_gaps(block: Block, gaps: np.ndarray, gap: str, data: bytes, sign: bytes) -> Block | None:
     """Gaps are counted by their spelling, which is only known if no cell is simply empty."""
-    raw = np.frombuffer(data, np.uint8)
-    ends = (raw == ord(sign)) | (raw == ord("\n"))
-    if ends[0] or (ends[1:] & ends[:-1]).any():
+    if _has_empty_cell(data, sign):
         return None
-    columns, rows = np.nonzero(gaps.T)
+    columns, rows = np.divmod(np.flatnonzero(gaps.T).astype(np.int32), len(gaps))
     words = pl.DataFrame({"row": rows, "column": columns}).with_columns(text=pl.lit(gap), kind=GAP)
     return block._replace(words=pl.concat([block.words, words.cast(WORDS)]))
 

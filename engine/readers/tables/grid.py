@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from ...base import memory
+from ...base.blocks import in_parallel
 from ...base.errors import Progress
 from ...base.notes import Note
 from .cells import EMPTY, GAP, NUMBER, Cells, kinds_of, parse_numbers
@@ -155,9 +156,12 @@ class Grid:
             self._blocks, self._gappy, self._starts, bounds, bounds[1:]
         ):
             if len(wanted := np.flatnonzero(gappy & columns)):
-                gaps = np.isnan(block[:, wanted])[rows[low:high] - start]
-                by_row[low:high] -= gaps.sum(axis=1, dtype=self.count_type)
-                by_column[wanted] -= gaps.sum(axis=0)
+                few = 4 * len(wanted) < self.width
+                gaps = np.isnan(block[:, wanted]) if few else np.isnan(block)[:, wanted]
+                if high - low < len(block):
+                    gaps = gaps[rows[low:high] - start]
+                by_row[low:high] -= gaps.view(np.int8).sum(axis=1, dtype=self.count_type)
+                by_column[wanted] -= gaps.sum(axis=0, dtype=np.int32)
         return by_row, by_column
 
     def _among(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
@@ -206,11 +210,10 @@ class Grid:
         """The cells at the rising `places` in one "row" or "column", as text."""
         own = np.flatnonzero(self.words[along].to_numpy() == index)
         across = self.words["column" if along == "row" else "row"].to_numpy()[own]
-        at = np.searchsorted(places, across)
-        wanted = np.append(places, -1)[at] == across
-        source = np.full(len(places), -1)
-        source[at[wanted]] = own[wanted]
-        texts = self.words["text"].gather(pl.Series(source).set(pl.Series(source < 0), None))
+        source = np.full(max(across.max(initial=0), places.max(initial=0)) + 1, -1, np.int32)
+        source[across] = own
+        found = pl.Series(source[places])
+        texts = self.words["text"].gather(found.set(found < 0, None))
         if texts.null_count():
             numbers = self.row(index)[places] if along == "row" else self.column(index, places)
             texts = texts.zip_with(texts.is_not_null(), spelled_numbers(numbers))
@@ -230,7 +233,12 @@ class Grid:
             if dtype.kind == "f":
                 break
         values = memory.allocate((len(rows), len(columns)), dtype)
-        for place, piece in self._pieces(rows):
-            progress("Arranging the table", place.start / len(rows))
+
+        def copy(part: tuple[slice, np.ndarray]) -> int:
+            place, piece = part
             values[place] = piece[:, across]
+            return place.stop
+
+        for done in in_parallel(copy, self._pieces(rows)):
+            progress("Arranging the table", done / len(rows))
         return values.T if turned else values

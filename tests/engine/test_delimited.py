@@ -1,0 +1,61 @@
+"""Bytes into lines, and lines into cells."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from engine import DataError, read
+from engine.readers.formats import delimited
+
+VALUES = np.random.default_rng(0).normal(10, 3, (300, 3)).round(3)
+NAMES = [f"Côte {row}" if row % 70 == 0 else f"site {row}" for row in range(len(VALUES))]
+
+
+def table(separator=",", remark=lambda row: "ok"):
+    rows = [["name", "a", "b", "c", "remark"]]
+    rows += [[NAMES[row], *map(str, own), remark(row)] for row, own in enumerate(VALUES)]
+    return "".join(separator.join(cells) + "\n" for cells in rows)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("size", [401, 997])
+def test_it_makes_no_difference_where_chunks_end(tmp_path, monkeypatch, encoding, line_end, size):
+    monkeypatch.setattr(delimited, "FIRST_CHUNK", size)
+    monkeypatch.setattr(delimited, "CHUNK", size)
+    text = table(remark=lambda row: "ok" if row % 3 else '"wet\nand\ncold"')
+    (path := tmp_path / "t.csv").write_text(text, encoding, newline=line_end)
+    dataset = read(path)
+    assert_array_equal(dataset.values, VALUES)
+    assert list(dataset.sample_names) == NAMES
+
+
+def test_a_late_change_of_encoding_is_named(tmp_path):
+    (path := tmp_path / "t.csv").write_bytes(b"a,b\n" + b"1.5,2.5\n" * 200_000 + b"\xe9,1\n")
+    with pytest.raises(DataError, match="Choose the encoding"):
+        read(path)
+
+
+def test_text_from_an_old_mac(tmp_path):
+    (path := tmp_path / "t.txt").write_text(table("\t").replace("site", "Åland"), "mac_roman")
+    assert list(read(path).sample_names)[:2] == ["Côte 0", "Åland 1"]
+
+
+@pytest.mark.parametrize("separator", ["\t", ","])
+@pytest.mark.parametrize("top", ["", '# Program:counter v2; Command:"counter" "-a" "genes.gtf"\n'])
+def test_lists_inside_cells_do_not_make_the_separator(tmp_path, separator, top):
+    text = table(separator, lambda row: ";".join(["36035017"] * (2 + row % 9)))
+    (path := tmp_path / "t.txt").write_text(top + text, "utf-8")
+    assert_array_equal(read(path).values, VALUES)
+
+
+def test_lists_of_one_length_between_tabs(tmp_path):
+    text = table("\t", lambda row: ";".join(["36035017"] * 6))
+    (path := tmp_path / "t.txt").write_text(text, "utf-8")
+    assert_array_equal(read(path).values, VALUES)
+
+
+def test_even_decimal_commas_do_not_make_the_separator(tmp_path):
+    text = "Soil, air, water, rock\n" + table(";").replace(".", ",")
+    (path := tmp_path / "t.txt").write_text(text, "utf-8")
+    assert_array_equal(read(path).values, VALUES)
