@@ -9,7 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base import memory
-from ..base.blocks import WORKERS, Matrix, column_spans, each_block, spans, sparse_spans, stacked
+from ..base.blocks import (
+    STRIP_CELLS,
+    WORKERS,
+    Matrix,
+    column_spans,
+    each_block,
+    spans,
+    sparse_spans,
+    stacked,
+)
 from ..base.errors import Progress
 from ..base.sparse import Sparse
 from .krylov import TOLERANCE, Estimate, estimates
@@ -26,7 +35,7 @@ FLAT = 1.5  # eigenvalues that fall by less than this over half a block converge
 SINGLE_RANGE = 3e2  # a variable's variance over the last eigenvalue, up to which float32 serves
 FLAT_SLOWNESS = 6  # times the usual passes
 SET_APART = 1e4  # the first eigenvalue over the block's last, beyond which it starts afresh
-CROSS_LINES = 2048
+SHORT_BLOCK, LONG_BLOCK, CROSS_LINES = 256, 1024, 2048  # lines
 
 
 class Found(NamedTuple):
@@ -45,7 +54,12 @@ class Lines:
         self.weights = moments.weights / self.unit  # so that float32 cannot overflow
         self.central = near_origin(*moments)
         self.sparse = x if isinstance(x, Sparse) and self.central else None
-        self.parts = spans(self.length, self.side, 256) if self.tall else column_spans(x, 256)
+        # Products run a quarter faster on long blocks, but every core needs several of them.
+        longest = min(self.length // (4 * WORKERS) + 1, STRIP_CELLS // self.side, LONG_BLOCK)
+        self.parts, self.long_parts = (
+            spans(self.length, self.side, size) if self.tall else column_spans(x, size)
+            for size in (SHORT_BLOCK, max(longest, SHORT_BLOCK))
+        )
         self.use(np.float32)
 
     def use(self, dtype: type) -> None:
@@ -94,17 +108,17 @@ class Lines:
                 (self._forward, self._back) if self.tall else (self._back, self._forward)
             )
             return second(first(vectors.T)).T
-        factor: np.ndarray = vectors.T.astype(self.dtype, order="C")
+        factor: np.ndarray = vectors.astype(self.dtype)
 
         def product(part: slice) -> np.ndarray:
             block = self._kept.get(part.start)
             block = self.block(part, self.dtype) if block is None else block
             if self.keeps:
                 self._kept[part.start] = block
-            return (block @ factor).T @ block
+            return factor @ block.T @ block
 
         total = np.zeros(vectors.shape)
-        for piece in each_block(product, self.parts, self.progress, DOING):
+        for piece in each_block(product, self.long_parts, self.progress, DOING):
             total += piece
         return total
 
