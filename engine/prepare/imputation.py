@@ -96,11 +96,14 @@ def _iterate(
     columns, average = cells % p, np.full(n, 1 / n)
     # A few spare directions make the subspace, which moves one step a round, converge sooner.
     scores = z @ np.random.default_rng(0).standard_normal((p, min(rank + 4, n - 1, p)))
+    scores -= average @ scores
+    rebuilt = np.empty_like(z)  # this and the scores are used again, as fresh memory is slow
     for round_ in range(300):
         progress(DOING, 1 - 0.9**round_)
         centre = average @ z
-        vectors = np.linalg.svd(z.T @ (scores - average @ scores), full_matrices=False)[0]
-        scores = z @ vectors - centre @ vectors
+        vectors = np.linalg.svd(z.T @ scores, full_matrices=False)[0]
+        np.matmul(z, vectors, out=scores)
+        scores -= centre @ vectors
         squares, turn = np.linalg.eigh(scores.T @ scores)
         squares, turn = squares[: -rank - 1 : -1], turn[:, : -rank - 1 : -1].copy()
         total = flat @ flat - n * centre @ centre
@@ -109,7 +112,8 @@ def _iterate(
         vectors = vectors @ turn
         if round_ < 2:
             continue
-        estimates = ((scores @ (turn * shrinkage)) @ vectors.T).take(cells) + centre[columns]
+        np.matmul(scores, (turn * shrinkage) @ vectors.T, out=rebuilt)
+        estimates = rebuilt.take(cells) + centre[columns]
         change = np.square(estimates - flat[cells]).sum()
         flat[cells] = estimates
         if change <= tolerance**2 * total / z.size * len(cells):
