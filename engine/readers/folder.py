@@ -29,6 +29,7 @@ IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".gif", ".pgm", ".ppm", ".tif
 SMALLEST_THREADED = 30_000  # bytes; threads pay only when decoding outweighs handing a file over
 # What release 1.0 wrote beside summary.json carries no mark, and nor does a table.
 OUR_NAMES = re.compile(r"(mean|PC\d+|rebuilt_k.*)\.(png|tif)|(new_)?(scores|loadings)\.\w+")
+PART_OF_A_SET = re.compile(r"(?i)^(train|test)/")
 NO_SAMPLES = (
     "The folder holds no images and no spectra. Open one table by itself; a second one that "
     "describes its samples can then be added as a sample sheet."
@@ -110,8 +111,7 @@ class Folder:
         text = f"Each of the {counted(len(used), 'file')} is a sample."
         if len(origins) > len(used):
             text = f"The {counted(len(used), 'file')} hold {len(origins):,} spectra."
-        parents = {parent: _name(parent, path) for parent in {file.parent for file in used}}
-        folders = [re.sub(r"(?i)^(train|test)/", "", parents[file.parent]) for file in origins]
+        folders = [PART_OF_A_SET.sub("", _name(file, path).rpartition("/")[0]) for file in origins]
         groupings = [Annotation.from_text("folder", folders)]
         if len(origins) > len(used):
             groupings.append(Annotation.from_text("file", [_name(f, path) for f in origins]))
@@ -168,7 +168,7 @@ def _sample_format(file: Path, start: bytes) -> Format | None:
 def _is_our_result(file: Path, start: bytes) -> bool:
     if OUR_NAMES.fullmatch(file.name) and all((file.parent / n).exists() for n in BATCH_OUTPUT):
         return True
-    if file.suffix == ".tiff":  # a compressed TIFF has its tags at the end
+    if file.name.endswith(".tiff"):  # a compressed TIFF has its tags at the end
         with file.open("rb") as stream:
             stream.seek(max(file.stat().st_size - START, 0))
             start += stream.read()

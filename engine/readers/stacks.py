@@ -63,12 +63,12 @@ def _require_alike(image: np.ndarray, name: str, stack: np.ndarray, first: str) 
             "Remove it, or have the images resized on import.",
             Remedy("Resize them", {"resize": stack.shape[1:3]}),
         )
-    if image.dtype.name != stack.dtype.name:
+    if image.dtype.newbyteorder("=") != stack.dtype:
         raise DataError(
             f"{name} has {image.dtype.name} values and {first} has "
             f"{stack.dtype.name}, so their brightness cannot be compared. Save them alike."
         )
-    own, usual = np.atleast_3d(image).shape[2], np.atleast_3d(stack[0]).shape[2]
+    own, usual = math.prod(image.shape[2:]), math.prod(stack.shape[3:])
     if own != usual and {own, usual} != {1, 3}:
         raise DataError(f"{name} has {own} channels and {first} has {usual}. Save them alike.")
 
