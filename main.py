@@ -17,6 +17,7 @@ from engine.prepare.shorthand import DETAILS, SHORTHANDS
 from engine.prepare.steps import KINDS, step, usage
 from engine.version import __version__
 from gui.app.console import prepare_streams, tell
+from gui.app.startup import application, collect_seldom
 
 COMMANDS = """other commands:
   screeline run INPUT --out DIR   analyse without a window (see: screeline run --help)
@@ -229,8 +230,6 @@ def run(arguments: list[str]) -> int:
         fitting=among(Settings, *SHORTHANDS, *DETAILS),
     )
     if asked.figures or asked.report:
-        from gui.app.startup import application
-
         application(headless=True)
         from gui.commands.publishing import draw_for_batch
 
@@ -259,8 +258,6 @@ def dispatch(arguments: list[str]) -> int:
 
         tell(add_to_menu())
         return 0
-    from gui.app.startup import application
-
     application(headless=wanted == "self-test")
     if wanted == "self-test":
         from gui.app.self_test import run_in_terminal
@@ -273,6 +270,7 @@ def dispatch(arguments: list[str]) -> int:
 
 def main(arguments: list[str] | None = None) -> int:
     prepare_streams()
+    collect_seldom()
     try:
         return dispatch(sys.argv[1:] if arguments is None else arguments)
     except (DataError, MemoryError) as error:

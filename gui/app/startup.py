@@ -1,5 +1,7 @@
 """Getting Qt going, or saying what is missing. Qt itself would abort without a useful word."""
 
+import atexit
+import gc
 import os
 import re
 import sys
@@ -15,8 +17,15 @@ if TYPE_CHECKING:
 
 # Debian's package is named after the library and its version, except for these.
 IRREGULAR_PACKAGES = {"libglib-2.0": "libglib2.0-0", "libgthread-2.0": "libglib2.0-0"}
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 # About having no screen, the locale, a worker's font cache, and Windows' bitmap fonts.
 HARMLESS = "This plugin does not support|Detected locale|QBasicTimer::start|DirectWrite: Create"
+
+
+def collect_seldom() -> None:
+    """Looking for garbage among all that is imported takes a fifth of a start, and of an exit."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def missing_library(error: Exception) -> DataError:
