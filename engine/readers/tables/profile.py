@@ -10,6 +10,7 @@ SURPRISE = 6  # a pattern counts if chance would give it less often than e to th
 NEARLY_ALL = 0.9
 LONG_RUN = 200  # of equal entries, such as no measurement has
 MOST_CODES = 10
+RARE = 0.2  # of the commonest value
 
 
 def examined(count: int) -> np.ndarray:
@@ -30,6 +31,10 @@ class Profile:
         self.low, self.high = self.distinct[[0, -1]].tolist() if self.n else (math.nan, math.nan)
         self.whole = bool(self.n) and not (self.distinct % 1).any()
         self.unique, self.few = self.levels == self.n, self.levels <= self.n / 2
+        self.nearly_unique, self.binary = self.levels >= NEARLY_ALL * self.n, self.levels == 2
+        self.zeros = float((self.known == 0).sum() / max(self.n, 1))  # their share
+        # 1, 2, 3 and so on, or from 0, with hardly any left out.
+        self.numbered = self.whole and self.low in (0, 1) and self.low < self.high <= self.levels
         self.steps = np.diff(self.known)
 
     def within(self, low: float, high: float) -> bool:
@@ -38,6 +43,10 @@ class Profile:
     @cached_property
     def rising(self) -> bool:
         return self.n > 2 and bool((self.steps > 0).all())
+
+    @cached_property
+    def falling(self) -> bool:
+        return bool((self.steps <= 0).all())
 
     @cached_property
     def ordered(self) -> bool:
@@ -56,6 +65,17 @@ class Profile:
         """A few small whole numbers."""
         few = 1 < self.levels <= min(self.n // 3, MOST_CODES)
         return self.whole and few and self.high - self.low < 2 * self.levels
+
+    @cached_property
+    def like_counts(self) -> bool:
+        """From zero upwards, with a tail that thins out."""
+        if not (self.whole and self.low == 0 and self.levels > 3):
+            return False
+        return self.zeros > 1 / 2 or bool(self.counts[-1] < RARE * self.counts.max())
+
+    @property
+    def in_turn(self) -> bool:
+        return self.regular or self.grouped
 
     @cached_property
     def _runs(self) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,9 @@ from ...base.phrases import listed
 from ...data.dataset import Annotation, find_name
 from ...data.options import ROLES, ReadOptions
 from . import block_rules, column_rules
-from .column_rules import MOST_CLASSES, Codes, Column
+from .code_rules import MOST_CLASSES, named_codes
+from .column import Codes, Column
+from .families import ends
 from .fields import UNKNOWN, Fields, matching
 from .profile import NEARLY_ALL
 from .verdict import SURE, Verdict
@@ -94,7 +96,7 @@ def find_row_roles(fields: Fields, chosen: dict[int, str]) -> Roles:
     described = max((index for index in fields.worded if index < len(roles.of) / 4), default=0)
     for index in range(min(len(roles.of), MOST_INSPECTED)):
         if roles.of[index] == "variable" and index not in chosen and fields.headings[index]:
-            verdict = column_rules.named_codes(Column(fields, index, leading=True))
+            verdict = named_codes(Column(fields, index, leading=True))
             if verdict and verdict.acts:
                 verdicts[index] = verdict
             elif index < described:
@@ -142,7 +144,7 @@ def _judged(fields: Fields, variables: list[int], chosen: dict[int, str]) -> dic
         start += 1
     while start + 1 < stop and judge(variables[stop - 1], False, True):
         stop -= 1
-    for index in block_rules.ends(variables[start + 1 : stop - 1]):
+    for index in ends(variables[start + 1 : stop - 1]):
         if len(variables) <= MOST_INSPECTED or fields.hint(index):
             judge(index, False, False)
     apply(block_rules.BLOCK_RULES)

@@ -34,6 +34,9 @@ class Verdict:
         return Note(question, "question", (no, yes))
 
 
+Found = dict[int, Verdict]  # by column
+
+
 def ruling(options: ReadOptions, rule: str) -> bool | None:
     """Whether the user has switched one of `RULES` on or off."""
     return dict(options.rules).get(rule)

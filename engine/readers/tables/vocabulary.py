@@ -41,7 +41,7 @@ LIMIT = r"(lower |method )?(detection|reporting) limits?|limits? of \w+|l?lo[dq]
 # What stands beside the samples in a table of genes, peaks or proteins.
 DESCRIPTOR = re.compile(
     r"(row |average |calc\W* |exp\w* )?(m[/.]?z|mass|mw|rt|ri|ret\w*\W? ?(time|index))"
-    r"([ _.]?(med|min|max))?|(\w+[ _.]?)?length|start|end"
+    r"([ _.]?(med|min|max))?|(\w+[ _.]?)?length|width|start|end|all"
     r"|(\w+ )?score|npeaks|charge|entrez.*|chr\w*"
     r"|basemean|ave.?expr|log.?2?.?(f|cpm).*|fold.?change|lfcse|stat|[pq].?val\w*|p.?adj|adj.p.val"
     r"|(no\.?|#|number of) .+|(unique )?peptides|coverage"
@@ -84,12 +84,27 @@ FEATURE_ID = re.compile(
     r"|[kdpgs]__.*|[\da-f]{32}|[ACGT]{40,}|HMDB\d+|K\d{5}|M\d+T\d+(_\d+)?|\d+\.\d+[_/@]\d+\.\d+.*"
     r"|(L?P[CEGISA]|[TDM]A?G|SM|CE|Cer|FA)[ (_.]+[dOP-]*\d+[:_.]\d.*|chr\w+[:_-]\d+.*"
 )
+SAMPLE_ACCESSION = re.compile(
+    r"(GSM|[SED]R[RSX]|SAMN|TCGA|GTEX)[-.\d].*|.*\.(bam|cel|mzx?ml|raw|cdf|fastq)\b.*", re.I
+)
 SAMPLE_ID = re.compile(
-    r"(GSM|[SED]R[RSX]|SAMN|TCGA|GTEX)[-.\d].*|.*\.(bam|cel|mzx?ml|raw|cdf|fastq|d)\b.*"
+    rf"{SAMPLE_ACCESSION.pattern}|.*\.d\b.*"
     r"|(s|sample|patient|subject|mouse|site|plot|station)[ _.-]?\d+\w?|sample[ _.-].+"
     r"|[ACGT]{12,18}([-.]\d)?",
     re.I,
 )
+_ELEMENTS = (
+    "Li|Be|Na|Mg|Al|Si|Cl|Ca|Sc|Ti|Cr|Mn|Fe|Co|Ni|Cu|Zn|Ga|As|Se|Rb|Sr|Zr|Nb|Mo|Cd|Sn|Sb|Cs|Ba|La"
+    "|Ce|Pr|Nd|Sm|Eu|Gd|Tb|Dy|Ho|Er|Tm|Yb|Lu|Hf|Ta|Hg|Pb|Th"
+)
+_OXIDES = "SiO2|TiO2|Al2O3|Fe2O3|FeO|MnO|MgO|CaO|Na2O|K2O|P2O5|LOI"
+ELEMENT = re.compile(rf"({_OXIDES}|{_ELEMENTS}|pH)[Tt*]?([ _(].*)?")
+# Looser: how the headings in a chemical analysis begin, whether of rock, water or fat.
+CHEMISTRY = re.compile(
+    rf"\d*(({_ELEMENTS}|Ag|Au|Bi|Br|Ge|Pd|Pt|Te|Tl|[BCFHIKNOPSUVWY])\d*)+"
+    rf"(?![A-Za-z])|(?i:({_OXIDES}|{_ELEMENTS}|[knp]|ph|eh|ec|tds|do|toc|redox|cond\w*|alk\w*)t?(?![a-z]))"
+)
+ACCESSION = "accession"
 PIXEL = re.compile(r"(pixel|pix|px)[ _.]?\d+([ _]\d+)?|\d+x\d+", re.I)
 SERIAL = re.compile(r"(Column |[VXxvp])?\d+")
 
@@ -101,6 +116,14 @@ def words_of(heading: str) -> list[str]:
 
 def without_unit(heading: str) -> str:
     return re.sub(r"\s*[(\[].*", "", heading)
+
+
+def stem_of(heading: str) -> str:
+    """The same for all of Otu001 and Otu002, or of 1007_s_at and 117_at. Empty without a number."""
+    if FEATURE_ID.fullmatch(heading):
+        return ACCESSION
+    stem, numbers = re.subn(r"\d+", "#", re.sub(r"(?<=[^\W\d]{3})\s*\([^()]*\)$", "", heading))
+    return stem if numbers else ""
 
 
 @lru_cache(1024)

@@ -1,0 +1,141 @@
+"""Rules that find numbers that stand for groups."""
+
+from .column import FEW, MOST_PEERS, Codes, Column
+from .profile import determines
+from .verdict import LIKELY, POSSIBLE, SURE, Strength, Verdict
+
+MOST_LEVELS = 12  # of a factor whose levels are not whole numbers
+FEW_LEVELS = 6
+MOST_CLASSES = 30
+FEWEST_PEERS = 3  # to stand out from
+GROUP_SIZE = 4  # samples, on average
+_RESPONSES = (["target"], ["label"], ["response"], ["outcome"], ["y"])
+
+
+def named_codes(column: Column) -> Verdict | None:
+    """Under a heading such as Group. But "Oak type" may be a count of pollen, like Alder."""
+    values, hint = column.values, column.hint
+    if hint not in ("class", "design", "repeat"):
+        return None
+    alone = len([word for word in column.words if word not in ("id", "no", "code", "number")]) == 1
+    many = values.levels > MOST_LEVELS
+    if not values.whole:
+        is_factor = values.few and not many and (alone or column.outer or values.in_turn)
+        return Codes("the levels of a factor") if is_factor else None
+    if not values.few and max(-values.low, values.high) > max(values.n, MOST_LEVELS):
+        return None
+    if values.in_turn:
+        return Codes("group codes")
+    is_rating = column.most(lambda p: p.whole and (p.low, p.high) == (values.low, values.high))
+    if (many and not alone) or (is_rating and not values.binary and not column.first):
+        return None
+    if many and not values.numbered and not (column.first or (column.leading and hint != "class")):
+        return Codes("group codes", LIKELY if hint == "design" or column.leading else POSSIBLE)
+    if alone and column.leading:
+        return Codes("group codes")
+    counts_beside = column.most(lambda p: p.whole and not p.binary)
+    if not counts_beside or (alone and (values.binary or hint == "class")):
+        return Codes("group codes")
+    apart = column.few(lambda p: values.high / 2 <= p.high <= 2 * values.high)
+    if apart and column.outer:
+        return Codes("group codes", POSSIBLE if hint == "design" else SURE)
+    return Codes("group codes", POSSIBLE) if alone or apart else None
+
+
+def responses(column: Column) -> Verdict | None:
+    """What the measurements are meant to predict."""
+    paired = not column.first and column.fields.headings[column.index - 1].lower() == "x"
+    at_an_end = column.trailing or column.first
+    if column.words in _RESPONSES and not paired and at_an_end and len(column.peers) >= FEWEST_PEERS:
+        return (Codes if column.values.like_codes else Verdict)("a response to be predicted")
+    return None
+
+
+def codes_for_text(column: Column) -> Verdict | None:
+    """Numbers that go one to one with a column of groups."""
+    values, fields = column.values, column.fields
+    if not (values.whole and 1 < values.levels <= values.n / GROUP_SIZE):
+        return None
+    # A site's altitude goes one to one with its name too.
+    if not column.hint and not values.within(0, 2 * values.levels):
+        return None
+    if column.half(lambda p: p.levels == values.levels):
+        return None
+    for other in map(fields.profile, fields.worded[:MOST_PEERS]):
+        if other.levels == values.levels and determines(other.values, values.values):
+            return Verdict("codes for a column of text")
+    return None
+
+
+def design(column: Column) -> Verdict | None:
+    """Regular repeats, ahead of the measurements or after them."""
+    values = column.values
+    if not (column.outer and values.in_turn and (values.whole or values.levels <= MOST_LEVELS)):
+        return None
+    if column.most(lambda p: p.in_turn) or column.in_a_series or values.like_counts:
+        return None
+    counted = values.whole and values.low in (0, 1) and values.high <= 2 * values.levels
+    few = values.levels <= FEW_LEVELS
+    # After the measurements, other values are often facts about a site that its samples share.
+    if values.regular and (counted or column.leading or few):
+        sure = (counted or column.leading) and (values.whole or few)
+        return Codes("the design, as it repeats regularly", SURE if sure else LIKELY)
+    # A league table is sorted by its wins, from the top; codes are handed out from the bottom.
+    if not (values.grouped and values.whole) or (values.falling and not few):
+        return None
+    evidence = "group codes, as equal numbers stand together"
+    if counted:
+        return Codes(evidence)
+    if column.leading and (few or not values.ordered or column.before_text):
+        return Codes(evidence, LIKELY)
+    return None
+
+
+def unnamed_codes(column: Column) -> Verdict | None:
+    """A few small whole numbers in a table of real measurements, most often at its edge."""
+    values, fields = column.values, column.fields
+    numbered = values.numbered and values.few and values.levels <= MOST_CLASSES
+    if not (values.like_codes or numbered) or len(column.peers) < 2 or column.in_a_series:
+        return None
+    if column.most(lambda p: p.whole and abs(p.high - values.high) <= 1):
+        return None
+    if column.trailing and not fields.titled:
+        strength = _of_the_last_without_headings(column)
+    elif values.like_counts or (fields.titled and not values.like_codes):
+        strength = None
+    else:
+        strength = _at_the_edge(column, numbered) if column.outer else _inside(column, numbered)
+    has_groups = any(fields.profile(index).few for index in fields.worded[:MOST_PEERS])
+    if strength == LIKELY and has_groups and fields.titled and not column.before_text:
+        strength = POSSIBLE
+    return Codes("group codes, with its few whole numbers", strength) if strength else None
+
+
+def _one_of_several_indicators(column: Column) -> bool:
+    return column.values.binary and not column.last and sum(p.binary for p in column.peers) > 1
+
+
+def _of_the_last_without_headings(column: Column) -> Strength | None:
+    if _one_of_several_indicators(column):
+        return None
+    return SURE if column.values.binary or column.few(lambda p: p.like_codes) else LIKELY
+
+
+def _at_the_edge(column: Column, numbered: bool) -> Strength | None:
+    titled, coded = column.fields.titled, column.share(lambda p: p.like_codes)
+    if _one_of_several_indicators(column):
+        return POSSIBLE if column.leading and titled and column.few(lambda p: p.binary) else None
+    if column.before_text and numbered:
+        return LIKELY
+    if column.most(lambda p: p.whole and p.low == 0):  # a rare species among common ones
+        return None
+    if (coded <= FEW and numbered) or (column.trailing and column.values.binary):
+        return LIKELY if titled or not column.fields.worded else None
+    return POSSIBLE if numbered and not column.half(lambda p: p.like_codes) else None
+
+
+def _inside(column: Column, numbered: bool) -> Strength | None:
+    after_text = column.index - 1 in column.fields.worded
+    alone = after_text and not column.share(lambda p: p.like_codes)
+    unlike = not column.values.binary and column.most(lambda p: not p.like_codes and p.levels > 2)
+    return POSSIBLE if numbered and (alone or unlike) else None
