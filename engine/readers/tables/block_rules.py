@@ -95,7 +95,7 @@ def after_a_year(fields: Fields, variables: list[int]) -> Found:
 def uncertainties(fields: Fields, variables: list[int]) -> Found:
     """Fe Error beside Fe, and so on for several."""
     some = variables[:MOST_ITEMS]
-    measured = {without_unit(fields.headings[index]).casefold() for index in some}
+    measured = {without_unit(heading).casefold() for heading in fields.headings[: 2 * MOST_ITEMS]}
     errors = [
         index
         for index in some
@@ -157,7 +157,7 @@ def among_descriptions(fields: Fields, variables: list[int]) -> Found:
     ]
     after = [index for index in variables if index > main[-1]]
     if after and {after[0] - 1, after[0] - 2} <= worded:
-        amid += after
+        amid += [index for index in after if fields.profile(index).few]
     few = len(main) >= max(RUN, OUTNUMBERED * len(amid))
     return dict.fromkeys(
         amid if few else (), Verdict("one of the descriptions around it", POSSIBLE)

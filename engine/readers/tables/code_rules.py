@@ -127,7 +127,8 @@ def _at_the_edge(column: Column, numbered: bool) -> Strength | None:
         return POSSIBLE if column.leading and titled and column.few(lambda p: p.binary) else None
     if column.before_text and numbered:
         return LIKELY
-    if column.most(lambda p: p.whole and p.low == 0):  # a rare species among common ones
+    # A rare species among common ones.
+    if column.values.low == 0 and column.most(lambda p: p.whole and p.low == 0):
         return None
     if (coded <= FEW and numbered) or (column.trailing and column.values.binary):
         return LIKELY if titled or not column.fields.worded else None
@@ -135,7 +136,18 @@ def _at_the_edge(column: Column, numbered: bool) -> Strength | None:
 
 
 def _inside(column: Column, numbered: bool) -> Strength | None:
-    after_text = column.index - 1 in column.fields.worded
-    alone = after_text and not column.share(lambda p: p.like_codes)
-    unlike = not column.values.binary and column.most(lambda p: not p.like_codes and p.levels > 2)
+    values, unique = column.values, not column.share(lambda p: p.like_codes)
+    if values.binary and values.low != 0:  # unlike 0 and 1, these two are no quantity
+        return POSSIBLE if column.few(lambda p: p.binary) else None
+    alone = unique and column.index - 1 in column.fields.worded
+    unlike = not values.binary and column.most(lambda p: not p.like_codes and p.levels > 2)
     return POSSIBLE if numbered and (alone or unlike) else None
+
+
+def among_text(column: Column) -> Verdict | None:
+    """Whole numbers that repeat, among the columns that describe the samples."""
+    values = column.values
+    described = column.before_text and not column.first and "age" not in column.heading.lower()
+    if described and values.whole and values.few and column.most(lambda p: not p.few or not p.whole):
+        return Verdict("one of the descriptions around it", POSSIBLE)
+    return None

@@ -183,4 +183,5 @@ COLUMN_RULES: tuple[Rule, ...] = (
     constants,
     housekeeping,
     code_rules.unnamed_codes,
+    code_rules.among_text,
 )

@@ -8,8 +8,9 @@ import numpy as np
 
 from ...base.phrases import listed
 from ..spectra import monotonic
-from .sides import DECISIVE, FAIR, GOOD, HINT, MOST_NAMES, STRONG, Sides, Sign
-from .turned import TALLY, group_rows, some_of
+from .fields import Fields
+from .sides import DECISIVE, FAIR, GOOD, HINT, STRONG, Sides, Sign
+from .turned import TALLY, group_rows
 from .vocabulary import (
     DATE,
     ELEMENT,
@@ -28,7 +29,7 @@ OUTERMOST = 12  # columns at each end, where descriptions stand
 
 _CHEMICAL = re.compile(r".*(acid|ate|ine?|ol|ose|one|ide|ene|anal|yl\w*)\b.*", re.I)
 _GENE_SYMBOL = re.compile(r"[A-Z][A-Za-z]{0,8}(\d[A-Za-z\d]{0,6})?([-.][A-Za-z\d]{1,5})?")
-_SPECIES = re.compile(r"[A-Z]([a-z]+|\.)[ _.]+([a-z]{3,}|spp?)(?![A-Za-z]).*")
+_TAXON = re.compile(r"[A-Z](([a-z]+|\.)[ _.]+([a-z]{3,}|spp?)(?![A-Za-z]).*|[a-z]+(ceae|idae|ales))")
 _TREATED = re.compile(
     r"(?<![a-z])(ctrl|ctl|control|wt|ko|mock|(un)?treated|tumou?r|normal|qc|blank|rep|dmso)(?![a-z])"
 )
@@ -39,7 +40,11 @@ _PERIOD = re.compile(
 _OF_FEATURES = re.compile(
     r"\b(m[/.]?z|retention|rt|p.?val\w*|fdr|padj|taxonomy|entrez\w*|hmdb|kegg|gweight)\b", re.I
 )
-_MAYBE_FEATURES = {"species", "compound", "compounds", "element", "genus", "taxonomy", "peak"}
+# These may be what was counted, or else the samples, with their traits in the columns.
+_MAYBE_FEATURES = {
+    *("species", "taxon", "taxa", "genus", "family", "phylum", "taxonomy"),
+    *("compound", "compounds", "element", "peak"),
+}
 _OF_EITHER = {"id", "name", "names", "sample", "samples", "probe", "accession", "row"}
 
 
@@ -57,30 +62,30 @@ def row_of_groups(sides: Sides) -> Sign | None:
 
 
 def heading_of_names(sides: Sides) -> Sign | None:
-    columns = sides.columns
-    for index in dict.fromkeys((columns.first, sides.naming)):
-        heading, hint, values = columns.headings[index], columns.hint(index), columns.profile(index)
-        words = words_of(heading)
-        if values.levels < values.n / 5 or (columns.numeric[index] and words[-1:] != ["id"]):
-            continue
-        if hint == "feature" and not values.few:
-            return Sign(STRONG, f"the rows are headed “{heading}”")
-        maybe = _MAYBE_FEATURES.intersection(words) and not values.few
-        if maybe or "feature" in map(meaning, words[:1]):
-            return Sign(GOOD, f"the rows are headed “{heading}”")
-        if hint in ("identifier", "design", "date") and not set(words) <= _OF_EITHER:
-            return Sign(-GOOD)
-    return None
+    signs = (_of_heading(sides.columns, index) for index in {sides.columns.first, sides.naming})
+    return max(filter(None, signs), default=None)
+
+
+def _of_heading(columns: Fields, index: int) -> Sign | None:
+    heading, hint, values = columns.headings[index], columns.hint(index), columns.profile(index)
+    words = words_of(heading)
+    if values.levels < values.n / 5 or (columns.numeric[index] and words[-1:] != ["id"]):
+        return None
+    maybe = _MAYBE_FEATURES.intersection(words) and not values.few
+    if hint == "feature" and not values.few and not maybe:
+        return Sign(STRONG, f"the rows are headed “{heading}”")
+    if maybe or "feature" in map(meaning, words[:1]):
+        return Sign(GOOD, f"the rows are headed “{heading}”")
+    of_samples = hint in ("identifier", "design", "date") and not set(words) <= _OF_EITHER
+    return Sign(-GOOD) if of_samples else None
 
 
 def names_of_features(sides: Sides) -> Sign | None:
-    names, columns = sides.names, sides.columns
+    names = sides.names
     if _mostly(FEATURE_ID, names) or any(map(TALLY.match, names[:1] + names[-1:])):
         return Sign(STRONG, f"the rows have names like {names[len(names) // 2][:20]}")
-    for index in columns.worded[: OUTERMOST // 3]:  # accessions often stand beside the names
-        others = columns.texts(index, some_of(columns.examined, MOST_NAMES)).to_list()
-        if _mostly(FEATURE_ID, others) and not columns.profile(index).few:
-            return Sign(2 * FAIR, f"{columns.names[index]} holds accessions")
+    if any(_mostly(FEATURE_ID, others) for others in sides.descriptions):
+        return Sign(2 * FAIR, "accessions stand beside the rows' names")
     if _mostly(ELEMENT, names, 1 / 2):
         return Sign(STRONG, "the rows are named after elements")
     if len(names) >= MANY and _mostly(_GENE_SYMBOL, names):
@@ -88,7 +93,7 @@ def names_of_features(sides: Sides) -> Sign | None:
         numbered = np.mean([any(map(str.isdigit, name)) for name in names])
         if 0.3 < numbered < 0.95 and len({name[:SHORT] for name in names}) > len(names) / 4:
             return Sign(GOOD, "the rows are named like genes")
-    if _mostly(_CHEMICAL, names, 1 / 2):
+    if any(_mostly(_CHEMICAL, others, 1 / 2) for others in sides.descriptions):
         return Sign(FAIR, "the rows are named like compounds")
     return None
 
@@ -96,7 +101,8 @@ def names_of_features(sides: Sides) -> Sign | None:
 def names_of_species(sides: Sides) -> Sign | None:
     """With many zeros they are abundances. Without, they may be the species' traits."""
     sparse = (np.nan_to_num(sides.numbers) == 0).mean() > 1 / 3
-    if sparse and _mostly(_SPECIES, sides.names) and not _mostly(_SPECIES, sides.headings):
+    named = any(_mostly(_TAXON, names) for names in sides.descriptions)
+    if sparse and named and not _mostly(_TAXON, sides.headings):
         return Sign(2 * FAIR, "the rows are named like species")
     return None
 
@@ -133,17 +139,33 @@ def headings_of_samples(sides: Sides) -> Sign | None:
     return None
 
 
+def coded_headings(sides: Sides) -> Sign | None:
+    """Items are numbered 1, 2, 3. Samples' codes start anywhere, and some were lost on the way."""
+    stems = Counter(re.sub(r"[\W_]*\d+[\W_]*", "#", text.lower()) for text in sides.headings)
+    stem, count = stems.most_common(1)[0]
+    if count < max(SOME, NEARLY_EVERY * len(sides.headings)) or not stem.endswith("#"):
+        return None
+    numbers = [int(run[0]) for text in sides.headings[:SOME] if (run := re.search(r"\d+$", text))]
+    if stem[:-1] in _SERIES or min(numbers, default=0) <= 1 and numbers == sorted(numbers):
+        return None
+    return Sign(FAIR, f"the headings are codes like {sides.headings[0][:20]}")
+
+
 def numbered_against_named(sides: Sides) -> Sign | None:
     """Samples get numbers, and variables get names."""
-    headings, names = sides.headings, sides.names
+    headings = sides.headings
     stems = {re.sub(r"[\W_]*\d+$", "", heading.lower()) for heading in headings}
     generic = stems <= _SERIES and len(headings[0]) <= SHORT + 1
     numbered = len(headings) >= SOME and _mostly(re.compile(r".*\d\d.*"), headings) and not generic
-    named = len({re.sub(r"\d+", "", name) for name in names}) > NEARLY_EVERY * len(names)
-    if not (numbered and named and max(map(len, names)) >= SHORT):
+    if not (numbered and any(map(_are_words, sides.descriptions))):
         return None
-    weight = FAIR if len(headings) >= MANY else HINT
+    weight = FAIR if len(headings) >= MANY or len(stems) == 1 else HINT
     return Sign(weight, "the columns are numbered, while the rows have names")
+
+
+def _are_words(names: list[str]) -> bool:
+    different = len({re.sub(r"\d+", "", name) for name in names})
+    return different > NEARLY_EVERY * len(names) and max(map(len, names)) >= SHORT
 
 
 def descriptions_of_features(sides: Sides) -> Sign | None:

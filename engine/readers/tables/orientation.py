@@ -17,6 +17,7 @@ SIGNS: tuple[Callable[[Sides], Sign | None], ...] = (
     name_signs.names_of_samples,
     name_signs.headings_of_variables,
     name_signs.headings_of_samples,
+    name_signs.coded_headings,
     name_signs.numbered_against_named,
     name_signs.descriptions_of_features,
     name_signs.many_named_rows,

@@ -13,7 +13,7 @@ from ...data.options import ROLES, ReadOptions
 from . import block_rules, column_rules
 from .code_rules import MOST_CLASSES, named_codes
 from .column import Codes, Column
-from .families import ends
+from .families import MOST_ITEMS, ends
 from .fields import UNKNOWN, Fields, matching
 from .profile import NEARLY_ALL
 from .verdict import SURE, Verdict
@@ -22,6 +22,7 @@ from .vocabulary import DATE, words_of
 MOST_INSPECTED = 60  # in a wider table, only telling headings near the ends have their values read
 FEWEST_ITEMS = 5
 LIKE_A_CLASS = ("class", "design")
+_GROUPINGS = {"site", "region", "location"}  # of the design, but more telling than a batch
 
 
 @dataclass
@@ -101,6 +102,8 @@ def find_row_roles(fields: Fields, chosen: dict[int, str]) -> Roles:
                 verdicts[index] = verdict
             elif index < described:
                 verdicts[index] = Verdict("one of the rows that describe the samples")
+    free = [index for index in roles.having("variable")[:MOST_ITEMS] if index not in chosen]
+    verdicts |= block_rules.uncertainties(fields, free)
     _settle(fields, roles, verdicts, chosen, named=False)
     return roles
 
@@ -216,14 +219,14 @@ def _class_rank(fields: Fields, index: int) -> Rank:
         return None
     if hint == "remark" and (values.levels > 5 or values.n < len(values.values)):
         return None
-    if words_of(fields.headings[index]) in (["unit"], ["units"]):
+    if (words := words_of(fields.headings[index])) in (["unit"], ["units"]):
         return None
     return (
         values.n < len(values.values) / 2,
         values.levels > MOST_CLASSES,
         hint != "class",
-        hint == "class" and len(words_of(fields.headings[index])) > 1,
-        hint not in (None, "class"),
+        hint == "class" and len(words) > 1,
+        hint not in (None, "class") and _GROUPINGS.isdisjoint(words),
         fields.titled or not fields.empty[index + 1 :].all(),  # without headings, the last column
         bool(fields.numeric[index]),
     )

@@ -12,6 +12,7 @@ from .rows import Rows
 from .turned import is_descriptor, naming_column, some_of
 
 MOST_NAMES, MOST_ROWS, MOST_COLUMNS = 200, 400, 100
+MOST_NAMINGS = 4
 HINT, FAIR, GOOD, STRONG, DECISIVE = 1, 1.5, 2.5, 4, 20  # the weights of signs
 
 
@@ -50,6 +51,13 @@ class Sides:
             return []
         places = some_of(np.arange(self.columns.count), MOST_NAMES)
         return self.columns.texts(self.naming, places).to_list()
+
+    @cached_property
+    def descriptions(self) -> list[list[str]]:
+        """Likewise from the first few columns of text, as a name often stands beside a code."""
+        columns, places = self.columns, some_of(np.arange(self.columns.count), MOST_NAMES)
+        apart = (index for index in columns.worded[:MOST_NAMINGS] if not columns.profile(index).few)
+        return [columns.texts(index, places).to_list() for index in apart]
 
     @cached_property
     def numbers(self) -> np.ndarray:

@@ -19,6 +19,7 @@ from .verdict import ruling, switch
 from .vocabulary import COMMENT, DESCRIPTOR, SAMPLE_ID, SUMMARY, is_units, meaning, without_unit
 
 MOST_COMPARED, MOST_AT_AN_EDGE = 2000, 30
+ALIKE = 0.6  # the correlation of a sample with the typical one
 # What tools report for each sample, the fittest for PCA first.
 MEASURES = (
     *(r"lfq\W?intensity", r"[a-z]*intensity", "abundance", "area", "height", "ibaq"),
@@ -103,7 +104,9 @@ def _one_measure(columns: Fields, samples: np.ndarray, settled: bool) -> list[No
                 kinds[rank, match[0]].append(index)
                 break
     blocks = [(name, own) for (_, name), own in sorted(kinds.items()) if len(own) > 2]
-    if len(blocks) < 2 or len({len(own) for _, own in blocks}) == len(blocks):
+    if len(blocks) == 1 and samples.sum() >= 3 * len(blocks[0][1]):  # the rest are its details
+        settled = True
+    elif len({len(own) for _, own in blocks}) == len(blocks):
         return []
     samples[:] = np.isin(np.arange(len(samples)), blocks[0][1])
     if settled:
@@ -151,7 +154,9 @@ def _drop_strangers(grid: Grid, rows: Rows, columns: Fields, samples: np.ndarray
             heading = columns.headings[index]
             same_form = re.sub(r"\d+", "", heading) == re.sub(r"\d+", "", middle)
             named = same_form or SAMPLE_ID.fullmatch(heading) or heading[-1:].isdigit()
-            if named or usual < 0.6 or likeness(ranked(grid.column(index, lines))) > usual / 2:
+            own = grid.column(index, lines)
+            poor = (own == 0).mean() > 1 / 2  # a site with few species is like no other
+            if named or poor or usual < ALIKE or likeness(ranked(own)) > usual / 2:
                 break
             samples[index] = False
 

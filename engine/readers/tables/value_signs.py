@@ -85,7 +85,8 @@ def levels_of_values(sides: Sides) -> Sign | None:
         said = headings_of_samples(sides)  # samples may differ in depth
         return Sign(-FAIR if said and said.weight > FAIR else -STRONG)
     if by_row > MOSTLY and by_column < LITTLE:
-        return Sign(2 * HINT, "the rows differ in size, while the columns are alike")
+        weight = 2 * FAIR if _spans_widely(sides.numbers) and ranks.shape[1] > FEWEST_ALIKE else 2
+        return Sign(weight, "the rows differ in size, while the columns are alike")
     if by_row > max(2.5 * by_column, MUCH):
         weight = FAIR if by_column < HARDLY else HINT
         return Sign(weight, "the rows differ in size more than the columns do")
@@ -94,13 +95,12 @@ def levels_of_values(sides: Sides) -> Sign | None:
 
 def one_profile(sides: Sides) -> Sign | None:
     """Whatever their depth, samples agree on which genes or peaks are large, and by far."""
-    if len(sides.measured) < FEWEST_ALIKE or len(sides.numbers) < SHORT_AXIS:
+    if len(sides.measured) < FEWEST_ALIKE or sides.columns.count < LONG:
         return None
     ranks = np.column_stack([ranked(column) for column in sides.numbers.T])
     agree = ranks.mean(axis=1).var() > MOSTLY * ranks.var()
     depths = np.nan_to_num(np.abs(sides.numbers)).mean(axis=0)
     comparable = depths.max() < WIDE_RANGE**2 * depths.min()
     if agree and comparable and _spans_widely(sides.numbers):
-        weight = GOOD if sides.columns.count >= LONG else HINT
-        return Sign(weight, "the same rows are large in every column")
+        return Sign(GOOD, "the same rows are large in every column")
     return None

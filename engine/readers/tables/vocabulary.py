@@ -59,7 +59,7 @@ _AXIS_UNIT = re.compile(
     r"\W*(nm|[µμ]m|cm\^?[-⁻][1¹]|1/cm|(raman|chemical) shift.*|2.?theta.*)\W*", re.I
 )
 DATE = re.compile(
-    r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4}|\d{1,2}:\d\d"
+    r"\d{4}[-./][01]?\d[-./]\d\d?|[0-3]?\d[-./][0-3]?\d[-./]\d\d|\d{1,2}:\d\d"
     r"|\d{1,2}[- ]\w{3,9}[- ,]+\d{2,4}|\w{3,9} \d{1,2}, \d{4}"
 )
 _UNIT = (
