@@ -65,7 +65,8 @@ PARTS = measured("abcd")
 SETTING_ASIDE = {
     "dates": amid("taken", 20240100 + draw().integers(1, 29, N)),
     "calendar_parts": amid("month", draw().integers(1, 13, N)),
-    "identifiers": amid("vial_id", draw().integers(1000, 9999, N)),
+    "named_identifiers": amid("vial_id", draw().integers(1000, 9999, N)),
+    "unnamed_identifiers": ahead("q", draw().integers(1_000_000, 9_999_999, N)),
     "codes_for_text": ({"kind": np.array(WORDS)[SOME], **amid("k", SOME)[0]}, "k"),
     "named_codes": amid("Treatment", SOME),
     "row_numbers": amid("q", ROWS + 1),
@@ -75,6 +76,7 @@ SETTING_ASIDE = {
     "constants": ahead("voltage", np.full(N, 15)),
     "housekeeping": ahead("Live time", draw(4).normal(120, 3, N).round(2)),
     "unnamed_codes": ({**measured(), "Field": SOME}, "Field"),
+    "among_text": ({"farm": np.array(WORDS)[SOME], **ahead("rain", SOME * 310.5)[0]}, "rain"),
     "survey_records": ({"ResponseId": WORDS, **amid("Progress", ROWS**2 % 97)[0]}, "Progress"),
     "coordinates": ({**measured(), **measured(["Lat", "Long"], seed=2)}, "Lat"),
     "after_a_year": (
@@ -101,6 +103,11 @@ SETTING_ASIDE = {
         "age",
     ),
     "beside_items": ({**ratings(WORDS[:8]), **measured(["age"])}, "age"),
+    "ahead_of_chemistry": (measured(["grain", "Fe", "Cu", "Zn", "Pb", "SiO2", "CaO"]), "grain"),
+    "beside_abundances": (
+        {**measured(["slope"]), **dict(zip(WORDS, draw().integers(-30, 40, (14, N)).clip(0)))},
+        "slope",
+    ),
     "among_descriptions": (
         {"farm": WORDS, "bags": ROWS**2 % 97, "mill": WORDS, **measured("abcdef")},
         "bags",
@@ -187,6 +194,10 @@ def features(names, headings, first="", levels=True):
     return {first: names, **dict(zip(headings, (sizes * noise).round(2)))}
 
 
+def sparse_counts(names):
+    return {"": names, **dict(zip("abcdef", draw().integers(-30, 40, (6, len(names))).clip(0)))}
+
+
 PLAIN = ["alpha", "beta", "gamma", "delta"]
 GENES = [f"ENSG{i:011}" for i in range(N)]
 SHARES = draw().random((4, N))
@@ -202,7 +213,7 @@ SIGNS = {
     ),
     "heading_of_names": (features(WORDS, PLAIN, "Metabolite", False), True),
     "names_of_features": (features(GENES, PLAIN, "", False), True),
-    "names_of_samples": (features([f"GSM{i}" for i in ROWS], PLAIN), False),
+    "names_of_samples": (features([f"GSM{i}" for i in ROWS], [*"abcd"]), False),
     "headings_of_variables": (features(WORDS, ["Fe", "Cu", "Zn", "Pb"]), False),
     "smooth_rows": (
         {"": WORDS, **{w: (ROWS**2 % 97 + 9) * (9 + np.sin(i / 9)) for i, w in enumerate(WORDS)}},
@@ -216,8 +227,22 @@ SIGNS = {
     "numbered_against_named": (features(WORDS, [f"HU_{i + 11}" for i in range(12)]), True),
     "descriptions_of_features": ({**features(WORDS, PLAIN), **measured(["m/z"])}, True),
     "levels_of_values": (features(WORDS, PLAIN), True),
-    "shape": (features([f"n{i}" for i in range(2000)], PLAIN), True),
-    "unnamed_rows": (dict(list(features(WORDS, PLAIN).items())[1:]), False),
+    "many_named_rows": (features([f"n{i}" for i in range(2000)], PLAIN), True),
+    "unnamed_rows": (dict(list(features(WORDS, [*"abcd"]).items())[1:]), False),
+    "names_of_species": (sparse_counts([f"{word} vulgaris" for word in WORDS[:8]]), True),
+    "coded_headings": (
+        features(WORDS, [f"{w}7_{i}" for i, w in enumerate("ABCDEFGHIJ")], levels=False),
+        True,
+    ),
+    "named_against_numbered": (features([f"n{i}" for i in ROWS], PLAIN), False),
+    "one_profile": (
+        {
+            "": [f"n{i}" for i in range(500)],
+            **dict(zip(PLAIN, np.geomspace(1, 1e5, 500).round(2) * [[1], [2], [3], [4]])),
+        },
+        True,
+    ),
+    "many_rare_rows": (sparse_counts(WORDS), True),
 }
 
 

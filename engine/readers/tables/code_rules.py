@@ -46,7 +46,12 @@ def responses(column: Column) -> Verdict | None:
     """What the measurements are meant to predict."""
     paired = not column.first and column.fields.headings[column.index - 1].lower() == "x"
     at_an_end = column.trailing or column.first
-    if column.words in _RESPONSES and not paired and at_an_end and len(column.peers) >= FEWEST_PEERS:
+    if (
+        column.words in _RESPONSES
+        and not paired
+        and at_an_end
+        and len(column.peers) >= FEWEST_PEERS
+    ):
         return (Codes if column.values.like_codes else Verdict)("a response to be predicted")
     return None
 
@@ -145,9 +150,18 @@ def _inside(column: Column, numbered: bool) -> Strength | None:
 
 
 def among_text(column: Column) -> Verdict | None:
-    """Whole numbers that repeat, among the columns that describe the samples."""
-    values = column.values
-    described = column.before_text and not column.first and "age" not in column.heading.lower()
-    if described and values.whole and values.few and column.most(lambda p: not p.few or not p.whole):
+    """Whole numbers among the columns that describe the samples, or one value for each group."""
+    values, fields = column.values, column.fields
+    if not column.leading or column.first or "age" in column.heading.lower():
+        return None
+    if not (values.few and values.levels > 1):
+        return None
+    if column.before_text and values.whole and column.most(lambda p: not p.few or not p.whole):
         return Verdict("one of the descriptions around it", POSSIBLE)
+    for index in [index for index in fields.worded if index < column.index][:MOST_PEERS]:
+        groups = fields.profile(index)
+        if groups.few and determines(groups.values, values.values):
+            shared = sum(determines(groups.values, peer.values) for peer in column.peers)
+            if shared < len(column.peers) / 2:
+                return Verdict(f"a fact about each {fields.names[index][:30]}", POSSIBLE)
     return None

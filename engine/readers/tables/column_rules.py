@@ -16,7 +16,7 @@ from .vocabulary import without_unit, words_of
 
 SHORT_RUN, TELLING, LONG = 5, 10, 20  # rows that it takes for a pattern to mean something
 LONG_NUMBER = 10_000
-SERIAL_DIGITS = 7
+SERIAL_NUMBER = 1_000_000
 YEARS = 1700, 2100
 CALENDAR = {
     "year yr yyyy jahr année annee año anio ano season": (0, 2100),
@@ -79,7 +79,9 @@ def named_identifiers(column: Column) -> Verdict | None:
         return found
     if hint in ("counter", "design", "repeat") and values.rising:
         return found
-    if values.nearly_unique and ((hint == "design" and column.leading) or "rownames" in column.words):
+    if values.nearly_unique and (
+        (hint == "design" and column.leading) or "rownames" in column.words
+    ):
         return found
     # "Cell number" and "lipid" are measurements, so these headings need more from the values.
     if not _NUMBERING.fullmatch("".join(column.words[-1:])) or values.n < TELLING:
@@ -110,9 +112,11 @@ def unnamed_identifiers(column: Column) -> Verdict | None:
     if not (values.nearly_unique and apart) or values.falling:
         return None
     evidence = "identifiers, with its long whole numbers"
+    one_length = len(str(int(values.high))) == len(str(int(values.low)))
     if column.first and middle >= LONG_NUMBER:
-        return Verdict(evidence, SURE if column.before_text or column.hint or not titled else LIKELY)
-    if len(str(int(values.high))) == len(str(int(values.low))) >= SERIAL_DIGITS:
+        sure = column.before_text or column.hint or not titled
+        return Verdict(evidence, SURE if sure else LIKELY if one_length else POSSIBLE)
+    if one_length and values.low >= SERIAL_NUMBER:
         return Verdict(evidence, LIKELY if values.ordered else POSSIBLE)
     return None
 
@@ -147,7 +151,8 @@ def positions(column: Column) -> Verdict | None:
     if named and (in_turn or ("time" in words and values.ordered and not values.whole)):
         return Verdict("the time or place of each row")
     if values.evenly_spaced and not column.half(lambda p: p.evenly_spaced):
-        return Verdict("the time or place of each row, in even steps", LIKELY)
+        strength = LIKELY if column.first else POSSIBLE
+        return Verdict("the time or place of each row, in even steps", strength)
     return None
 
 

@@ -89,7 +89,9 @@ def beside_a_series(fields: Fields, variables: list[int]) -> Found:
     middle, evidence = len(variables) // 2, "no part of the numbered series beside it"
     if not (stem := stem_of(fields.headings[variables[middle]])):
         return {}
-    others = _strangers(fields, variables, lambda i: stem_of(fields.headings[i]) == stem, NEARLY_ALL)
+    others = _strangers(
+        fields, variables, lambda i: stem_of(fields.headings[i]) == stem, NEARLY_ALL
+    )
     numbered = [i for i in others if stem_of(fields.headings[i]) and stem != ACCESSION]
     if len(variables) - len(others) < LARGE:
         lone = len(others) == 1 and not numbered

@@ -11,6 +11,7 @@ from .cells import EMPTY, GAP, NUMBER, TEXT, Cells, kinds_of, parse_numbers
 from .vocabulary import COMMENT, is_units, meaning
 
 MOST_HEAD_CELLS = 20_000_000
+MOST_ROWS_OF_HEADINGS = 12
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,7 @@ def _worded_header(head: Head, above: range, width: int) -> int | None:
     """Of the rows of words above the data, the one that tells the columns apart best."""
     blank = (head.kinds == EMPTY).all(axis=1)
     ranks: dict[int, tuple[int, ...]] = {}
-    for row in above[-12:]:
+    for row in above[-MOST_ROWS_OF_HEADINGS:]:
         texts = head.row(row)
         numeric = head.numeric[len(texts) == width - 1 :]
         names = [text for text, wanted in zip(texts, numeric) if wanted and text]
@@ -203,6 +204,14 @@ def _headings(head: Head, header: int, width: int) -> list[str]:
         upper = [bool(top) and own in ("", "Response") for top, own in zip(above, headings)]
         if sum(map(bool, above)) > 2:
             headings = [top if wanted else own for top, own, wanted in zip(above, headings, upper)]
+    # Or those over the descriptions stand lower, under the rows that describe the samples.
+    untitled = [index for index, text in enumerate(headings) if not text]
+    for row in range(header + 1, min(header + MOST_ROWS_OF_HEADINGS, len(head.lengths))):
+        filled = np.flatnonzero(head.kinds[row] != EMPTY)
+        worded = len(filled) > 2 and (head.kinds[row, filled] == TEXT).all()
+        if worded and set(filled[:-1].tolist()) <= set(untitled) and filled[-1] < len(headings):
+            headings[: filled[-1] + 1] = head.row(row)[: filled[-1] + 1]
+            break
     while len(headings) > width and not headings[-1]:
         headings.pop()
     return headings

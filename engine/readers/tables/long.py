@@ -21,6 +21,7 @@ from .vocabulary import without_unit, words_of
 MOST_COLUMNS, MOST_MEASURED = 80, 12
 MOST_BESIDE = 4  # measurements, such as a retention time, beside the value
 MOST_REPEATS = 6  # values for one cell, on average
+STRAY_ZEROS = 0.05  # of a list that means to leave them out
 FEWEST_VALUES_A_SAMPLE = 1.5
 MOST_CELLS_A_VALUE = 1000  # an emptier table than this was not meant to be pivoted
 _VALUE = re.compile(
@@ -233,7 +234,8 @@ class Pivot:
     def _absent(self, numbers: np.ndarray, filled: float, options: ReadOptions) -> float:
         """Lists of species leave out those that were not seen, and so hold no zeros."""
         chosen = ruling(options, "absent-as-zero")
-        counts = not (numbers % 1 > 0).any() and np.nanmin(numbers) == 1
+        counts = not (numbers % 1 > 0).any() and 0 <= np.nanmin(numbers) <= 1
+        counts = counts and (numbers == 0).mean() < STRAY_ZEROS
         if filled == 1 or not (counts and filled < 0.7 if chosen is None else chosen):
             return np.nan
         done = "What the table does not list was taken as zero."

@@ -29,7 +29,10 @@ OUTERMOST = 12  # columns at each end, where descriptions stand
 
 _CHEMICAL = re.compile(r".*(acid|ate|ine?|ol|ose|one|ide|ene|anal|yl\w*)\b.*", re.I)
 _GENE_SYMBOL = re.compile(r"[A-Z][A-Za-z]{0,8}(\d[A-Za-z\d]{0,6})?([-.][A-Za-z\d]{1,5})?")
-_TAXON = re.compile(r"[A-Z](([a-z]+|\.)[ _.]+([a-z]{3,}|spp?)(?![A-Za-z]).*|[a-z]+(ceae|idae|ales))")
+_TAXON = re.compile(
+    r"[A-Z](([a-z]+|\.)[ _.]+([a-z]{3,}|spp?)(?![A-Za-z]).*|[a-z]+(ceae|idae|ales))"
+)
+_TWO_NUMBERS = re.compile(r".*\d.*[-_A-Za-z]\d.*")
 _TREATED = re.compile(
     r"(?<![a-z])(ctrl|ctl|control|wt|ko|mock|(un)?treated|tumou?r|normal|qc|blank|rep|dmso)(?![a-z])"
 )
@@ -126,7 +129,9 @@ def headings_of_samples(sides: Sides) -> Sign | None:
     headings = [heading.lower() for heading in sides.headings]
     if _mostly(SAMPLE_ID, headings):
         short = max(map(len, headings)) <= SHORT  # S1 may as well be a species or a sensor
-        weight = STRONG + FAIR if _mostly(SAMPLE_ACCESSION, headings) else FAIR if short else 2 * FAIR
+        weight = (
+            STRONG + FAIR if _mostly(SAMPLE_ACCESSION, headings) else FAIR if short else 2 * FAIR
+        )
         return Sign(weight, f"the headings are like {sides.headings[0][:20]}")
     stems = Counter(
         re.sub(r"[\W_]*(\d+(\.\d+)?|(?<=[\W_\d])[a-f])$", "", text) for text in headings
@@ -141,12 +146,14 @@ def headings_of_samples(sides: Sides) -> Sign | None:
 
 def coded_headings(sides: Sides) -> Sign | None:
     """Items are numbered 1, 2, 3. Samples' codes start anywhere, and some were lost on the way."""
+    if len(sides.headings) >= SOME and _mostly(_TWO_NUMBERS, sides.headings, NEARLY_EVERY):
+        return Sign(FAIR, f"the headings are codes like {sides.headings[0][:20]}")
     stems = Counter(re.sub(r"[\W_]*\d+[\W_]*", "#", text.lower()) for text in sides.headings)
     stem, count = stems.most_common(1)[0]
     if count < max(SOME, NEARLY_EVERY * len(sides.headings)) or not stem.endswith("#"):
         return None
     numbers = [int(run[0]) for text in sides.headings[:SOME] if (run := re.search(r"\d+$", text))]
-    if stem[:-1] in _SERIES or min(numbers, default=0) <= 1 and numbers == sorted(numbers):
+    if stem[:-1] in _SERIES or (min(numbers, default=0) <= 1 and numbers == sorted(numbers)):
         return None
     return Sign(FAIR, f"the headings are codes like {sides.headings[0][:20]}")
 
@@ -161,6 +168,13 @@ def numbered_against_named(sides: Sides) -> Sign | None:
         return None
     weight = FAIR if len(headings) >= MANY or len(stems) == 1 else HINT
     return Sign(weight, "the columns are numbered, while the rows have names")
+
+
+def named_against_numbered(sides: Sides) -> Sign | None:
+    if names_of_features(sides) or any(map(_are_words, sides.descriptions)):
+        return None
+    plain = not _mostly(re.compile(r".*\d.*"), sides.headings, 1 / 4)
+    return Sign(-HINT) if plain and _are_words(sides.headings) else None
 
 
 def _are_words(names: list[str]) -> bool:

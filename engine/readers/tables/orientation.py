@@ -19,6 +19,7 @@ SIGNS: tuple[Callable[[Sides], Sign | None], ...] = (
     name_signs.headings_of_samples,
     name_signs.coded_headings,
     name_signs.numbered_against_named,
+    name_signs.named_against_numbered,
     name_signs.descriptions_of_features,
     name_signs.many_named_rows,
     name_signs.unnamed_rows,
@@ -27,6 +28,7 @@ SIGNS: tuple[Callable[[Sides], Sign | None], ...] = (
     value_signs.normalised_side,
     value_signs.levels_of_values,
     value_signs.one_profile,
+    value_signs.many_rare_rows,
 )
 
 

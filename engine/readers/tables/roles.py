@@ -1,5 +1,6 @@
 """Deciding what each field is: a variable, the sample's name, its class, or something else."""
 
+from bisect import bisect
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -20,6 +21,7 @@ from .verdict import SURE, Verdict
 from .vocabulary import DATE, words_of
 
 MOST_INSPECTED = 60  # in a wider table, only telling headings near the ends have their values read
+MOST_AMID_TEXT = 2  # measurements, such as an age, among the descriptions
 FEWEST_ITEMS = 5
 LIKE_A_CLASS = ("class", "design")
 _GROUPINGS = {"site", "region", "location"}  # of the design, but more telling than a batch
@@ -132,6 +134,11 @@ def _judged(fields: Fields, variables: list[int], chosen: dict[int, str]) -> dic
                 verdicts[index] = verdict
         return index in verdicts
 
+    def past_descriptions(place: int) -> int:
+        while place < len(variables) and judge(variables[place], True, place == len(variables) - 1):
+            place += 1
+        return place
+
     def apply(rules: tuple[block_rules.Rule, ...]) -> None:
         for rule in rules:
             left = [i for i in variables if i not in verdicts or not verdicts[i].acts]
@@ -141,13 +148,17 @@ def _judged(fields: Fields, variables: list[int], chosen: dict[int, str]) -> dic
                     verdicts[index] = type(before or found)(found.evidence, found.strength)
 
     apply(block_rules.OPENING_RULES)
-    # From each end as far as the first measurement, and then what lies between.
-    start, stop = 0, len(variables)
-    while start < stop and judge(variables[start], True, start == stop - 1):
-        start += 1
+    # From each end as far as the first measurement, and then what lies between. Where text stands
+    # just after the first, the descriptions go on after it.
+    stop = len(variables)
+    start = first = past_descriptions(0)
+    texts = (bisect(variables, index) for index in fields.worded)
+    resumed = max((at for at in texts if at <= stop / 2), default=0)
+    if start < resumed <= start + MOST_AMID_TEXT:
+        start = past_descriptions(resumed)
     while start + 1 < stop and judge(variables[stop - 1], False, True):
         stop -= 1
-    for index in ends(variables[start + 1 : stop - 1]):
+    for index in ends(variables[first + 1 : stop - 1]):
         if len(variables) <= MOST_INSPECTED or fields.hint(index):
             judge(index, False, False)
     apply(block_rules.BLOCK_RULES)

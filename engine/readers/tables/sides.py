@@ -62,5 +62,3 @@ class Sides:
     @cached_property
     def numbers(self) -> np.ndarray:
         return self.grid.part(some_of(self.rows.data, MOST_ROWS), self.measured)
-
-

@@ -79,6 +79,10 @@ def sample_columns(
         _drop_axes(columns, samples)
         described = np.array([bool(text) and is_descriptor(text) for text in columns.headings])
         samples &= ~described | ((samples & ~described).sum() < 2)
+        # Samples stand together, so what comes before an early description is one too.
+        early = np.flatnonzero(described & columns.numeric)
+        early = early[np.cumsum(samples)[early] < samples.sum() / 4]
+        samples[: early.max(initial=0)] = False
         asked = _one_measure(columns, samples, "variable" in chosen.values())
         _drop_strangers(grid, rows, columns, samples)
     roles = Roles(["variable" if sample else "ignored" for sample in samples], asked)

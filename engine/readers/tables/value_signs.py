@@ -104,3 +104,12 @@ def one_profile(sides: Sides) -> Sign | None:
     if agree and comparable and _spans_widely(sides.numbers):
         return Sign(GOOD, "the same rows are large in every column")
     return None
+
+
+def many_rare_rows(sides: Sides) -> Sign | None:
+    """Counts with many zeros are of taxa or genes, of which there are more than of samples."""
+    numbers, width = np.nan_to_num(sides.numbers), sides.columns.numeric.sum()
+    sparse = numbers.min() == 0 and (numbers == 0).mean() > 1 / 3
+    if sparse and sides.names and sides.columns.count > 2 * width > 2 * FEWEST_ALIKE:
+        return Sign(FAIR, "there are many more rows than columns, with many zeros")
+    return None

@@ -42,9 +42,9 @@ LIMIT = r"(lower |method )?(detection|reporting) limits?|limits? of \w+|l?lo[dq]
 DESCRIPTOR = re.compile(
     r"(row |average |calc\W* |exp\w* )?(m[/.]?z|mass|mw|rt|ri|ret\w*\W? ?(time|index))"
     r"([ _.]?(med|min|max))?|(\w+[ _.]?)?length|width|start|end|all"
-    r"|(\w+ )?score|npeaks|charge|entrez.*|chr\w*"
+    r"|(\w+[ _.])?score|mol\w*[ _.]+(weight|mass)|npeaks|charge|entrez.*|chr\w*"
     r"|basemean|ave.?expr|log.?2?.?(f|cpm).*|fold.?change|lfcse|stat|[pq].?val\w*|p.?adj|adj.p.val"
-    r"|(no\.?|#|number of) .+|(unique )?peptides|coverage"
+    r"|(no\.?|#|number of) .+|(unique[ _.])?peptides.*|coverage"
     r"|fdr|gweight|.*[ _.]id|id|.*(?-i:[a-z]ID)",
     re.I,
 )
@@ -59,7 +59,7 @@ _AXIS_UNIT = re.compile(
     r"\W*(nm|[µμ]m|cm\^?[-⁻][1¹]|1/cm|(raman|chemical) shift.*|2.?theta.*)\W*", re.I
 )
 DATE = re.compile(
-    r"\d{4}[-./][01]?\d[-./]\d\d?|[0-3]?\d[-./][0-3]?\d[-./]\d\d|\d{1,2}:\d\d"
+    r"\d{4}[-./][01]?\d[-./]\d\d?|[0-3]?\d[-./][0-3]?\d[-./]\d\d|[0-2]?\d:[0-5]\d\b"
     r"|\d{1,2}[- ]\w{3,9}[- ,]+\d{2,4}|\w{3,9} \d{1,2}, \d{4}"
 )
 _UNIT = (
