@@ -89,13 +89,13 @@ def test_octane_outliers(data, expected, key, scale):
 @pytest.mark.parametrize(("name", "most"), [("missing", 0.32), ("missing20", 0.35)])
 def test_metabolite_imputation(data, tmp_path, name, most):
     source = data / f"metabolite_{name}.csv"
-    assert not command(
-        "run", source, "--out", tmp_path, "--scale", "none", "--completed"
-    ).returncode
+    assert read(source).values.shape == (52, 154)
+    flags = "--samples-in", "rows", "--scale", "none", "--completed"  # as R's figures were made
+    assert not command("run", source, "--out", tmp_path, *flags).returncode
     completed = np.array(
         [list(row.values())[1:] for row in read_csv(tmp_path / "completed.csv")], float
     )
-    gaps, true = np.isnan(read(source).values), read(data / "metabolite_complete.csv").values
+    gaps, true = np.isnan(read(source).values.T), read(data / "metabolite_complete.csv").values.T
     assert np.sqrt(np.mean((completed - true)[gaps] ** 2)) / true[gaps].std(ddof=1) <= most
 
 

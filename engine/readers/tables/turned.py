@@ -156,7 +156,7 @@ def _drop_strangers(grid: Grid, rows: Rows, columns: Fields, samples: np.ndarray
     for edge in (places, places[::-1]):
         for index in edge[: min(MOST_AT_AN_EDGE, len(places) // 2)]:
             heading = columns.headings[index]
-            same_form = re.sub(r"\d+", "", heading) == re.sub(r"\d+", "", middle)
+            same_form = re.sub(r"[\W\d_]+", "", heading) == re.sub(r"[\W\d_]+", "", middle)
             named = same_form or SAMPLE_ID.fullmatch(heading) or heading[-1:].isdigit()
             own = grid.column(index, lines)
             poor = (own == 0).mean() > 1 / 2  # a site with few species is like no other
