@@ -1,6 +1,6 @@
 """Do the groups differ? PERMANOVA on Euclidean distances between the prepared samples."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
 
@@ -10,7 +10,9 @@ from ..base.blocks import spans, spread_out
 from ..base.errors import DataError, Progress, quietly, stage
 from ..base.phrases import counted, listed
 from ..data.dataset import Annotation, Dataset, find_name
+from ..fit.analysis import analyse
 from ..fit.result import Result
+from ..prepare.steps import RemoveBatch
 from .significance import ALPHA, f_ratio, f_test, holm, p_in_words, share_between
 
 MOST_CELLS, FEWEST_IN_EXCERPT, MOST_SAMPLES = 2_000_000, 1_000, 50_000
@@ -18,11 +20,6 @@ MOST_GROUPS, MOST_FOR_PAIRS = 200, 12
 QUICK_CELLS = 50_000  # up to which the finer number of permutations is made
 PERMUTATIONS, FINER_PERMUTATIONS = 999, 9_999
 DOING = "Testing the groups"
-METHOD = (
-    "We compared the groups of {name} by PERMANOVA on Euclidean distances between the prepared "
-    "and scaled samples{pairs}, and their spreads by ANOVA of the "
-    "distances to their centroids."
-)
 
 
 class Outcome(NamedTuple):
@@ -49,14 +46,30 @@ class GroupTest:
     spread_f: float
     spread_p: float
     excerpt: bool
+    within: str = ""  # the batches that were removed
+
+    def method(self) -> str:
+        pairs = " (pairs with Holm's correction)" if len(self.pairs) > 1 else ""
+        text = (
+            f"We compared the groups of {self.name} by PERMANOVA on Euclidean distances between "
+            f"the prepared and scaled samples{pairs}, and their spreads by ANOVA of the distances "
+            "to their centroids."
+        )
+        if not self.within:
+            return text
+        return (
+            f"{text} For this, the effect of {self.within} was removed without regard to the "
+            "groups, and samples were permuted only within its levels."
+        )
 
     def sentence(self) -> str:
         r2, f, p, count, permutations = self.outcome
         verdict = "differ" if p <= ALPHA else "do not differ significantly"
         drawn = f", on {count:,} samples drawn at random" if self.excerpt else ""
+        within = f" within {self.within}" if self.within else ""
         text = (
             f"The groups of {self.name} {verdict} (PERMANOVA R² = {r2:.2f}, F = {f:,.2f}, "
-            f"{p_in_words(p)} in {permutations:,} permutations{drawn})"
+            f"{p_in_words(p)} in {permutations:,} permutations{within}{drawn})"
         )
         if p <= ALPHA and len(self.pairs) > 1:
             apart = sum(pair.adjusted <= ALPHA for pair in self.pairs)
@@ -87,6 +100,7 @@ def group_test(result: Result, name: str, progress: Progress = quietly) -> Group
 
 
 def _tested(result: Result, groups: Annotation, progress: Progress) -> GroupTest:
+    result, batches = _blind_to_groups(result, progress)
     known = np.flatnonzero(groups.values[result.rows] >= 0)
     most = min(max(MOST_CELLS // min(result.prepared.shape), FEWEST_IN_EXCERPT), MOST_SAMPLES)
     some = known[spread_out(len(known), most)]
@@ -98,13 +112,21 @@ def _tested(result: Result, groups: Annotation, progress: Progress) -> GroupTest
         )
     x, levels = _coordinates(result, some, progress), groups.levels or ()
     names = tuple(levels[code] for code in present)
-    outcome = permanova(x, codes, progress)
+    strata, within = _strata(batches, result.rows[some]), listed([a.name for a in batches])
+    if not _comparable(codes, strata):
+        raise DataError(
+            f"With {within} removed, the groups of {groups.name} can only be compared within its "
+            "levels, and too few samples of different groups share one."
+        )
+    outcome = permanova(x, codes, progress, strata)
     couples = [*combinations(range(len(names)), 2)] if len(names) <= MOST_FOR_PAIRS else []
-    couples = [couple for couple in couples if np.isin(codes, couple).sum() > 2]
+    members = {couple: np.isin(codes, couple) for couple in couples}
+    couples = [own for own, both in members.items() if _comparable(codes[both], strata[both])]
     outcomes = [outcome] if len(names) == 2 else []
     for done, couple in enumerate(couples[len(outcomes) :]):
-        both, report = np.isin(codes, couple), stage(progress, DOING, done, len(couples))
-        outcomes.append(permanova(x[both], (codes[both] == couple[1]).astype(int), report))
+        both, report = members[couple], stage(progress, DOING, done, len(couples))
+        own = (codes[both] == couple[1]).astype(int)
+        outcomes.append(permanova(x[both], own, report, strata[both]))
     adjusted = holm(np.array([each.p for each in outcomes])).tolist()
     pairs = tuple(
         Pair(names[a], names[b], own, p) for (a, b), own, p in zip(couples, outcomes, adjusted)
@@ -120,7 +142,39 @@ def _tested(result: Result, groups: Annotation, progress: Progress) -> GroupTest
         f_ratio(*spread),
         f_test(*spread),
         len(some) < len(known),
+        within,
     )
+
+
+def _blind_to_groups(result: Result, progress: Progress) -> tuple[Result, list[Annotation]]:
+    """With the batches that were removed.
+
+    A removal that spares some groups leaves their chance differences in, and takes out the rest.
+    A test would find those in pure noise, so it gets data that were prepared without knowing them.
+    """
+    removals = [step for step in result.preparation.steps if isinstance(step, RemoveBatch)]
+    if any(step.keep for step in removals):
+        steps = tuple(
+            replace(step, keep=None) if isinstance(step, RemoveBatch) else step
+            for step in result.used.steps
+        )
+        result = analyse(result.dataset, replace(result.used, steps=steps), progress)
+    annotations = result.dataset.annotations
+    places = (find_name(step.by, [a.name for a in annotations]) for step in removals)
+    return result, [annotations[place].as_groups() for place in places if place is not None]
+
+
+def _strata(batches: list[Annotation], rows: np.ndarray) -> np.ndarray:
+    """A number for each combination of batches."""
+    table = np.column_stack([np.zeros(len(rows), int), *(a.values[rows] for a in batches)])
+    return np.unique(table, axis=0, return_inverse=True)[1].ravel()
+
+
+def _comparable(codes: np.ndarray, strata: np.ndarray) -> bool:
+    """Whether some stratum holds two groups, and samples are left over to measure the noise by."""
+    count = len(np.unique(strata))
+    mixed = len(np.unique(strata * MOST_GROUPS + codes)) > count
+    return mixed and len(codes) >= count + len(np.unique(codes))
 
 
 def _coordinates(result: Result, some: np.ndarray, progress: Progress) -> np.ndarray:
@@ -139,21 +193,39 @@ def _coordinates(result: Result, some: np.ndarray, progress: Progress) -> np.nda
     return vectors * np.sqrt(values.clip(0))
 
 
-def permanova(x: np.ndarray, codes: np.ndarray, progress: Progress = quietly) -> Outcome:
-    """`codes` count from 0, and none is unused."""
-    x, sizes, random = x - x.mean(axis=0), np.bincount(codes), np.random.default_rng(0)
+def permanova(
+    x: np.ndarray, codes: np.ndarray, progress: Progress = quietly, strata: np.ndarray | None = None
+) -> Outcome:
+    """`codes` count from 0, and none is unused.
+
+    With `strata`, it tests what the groups add to those, and permutes within each.
+    """
+    strata = np.zeros(len(x), int) if strata is None else strata
+    blocks = [np.flatnonzero(strata == stratum) for stratum in np.unique(strata)]
+    x, sizes, random = np.array(x, float), np.bincount(codes), np.random.default_rng(0)
     permutations = FINER_PERMUTATIONS if x.size <= QUICK_CELLS else PERMUTATIONS
+    # The cross-products of the groups' indicators, centred like x. No permutation changes them.
+    products = np.diag(sizes.astype(float))
+    for block in blocks:
+        x[block] -= x[block].mean(axis=0)
+        counts = np.bincount(codes[block], minlength=len(sizes))
+        products -= np.outer(counts, counts) / len(block)
+    values, vectors = np.linalg.eigh(products)
+    estimable = values > 1e-9 * sizes.max()
+    contrasts = (vectors[:, estimable] / np.sqrt(values[estimable])).T
 
     def between(labelings: np.ndarray) -> np.ndarray:
         members = labelings[:, None, :] == np.arange(len(sizes))[:, None]
         sums = members.reshape(-1, len(x)).astype(float) @ x
-        return np.square(sums).sum(axis=1).reshape(-1, len(sizes)) @ (1 / sizes)
+        return np.square(contrasts @ sums.reshape(len(labelings), len(sizes), -1)).sum(axis=(1, 2))
 
     seen, hits = float(between(codes[None])[0]), 0
     for part in spans(permutations, len(sizes) * len(x) // 8):
         progress(DOING, part.start / permutations)
-        shuffled = random.permuted(np.tile(codes, (part.stop - part.start, 1)), axis=1)
+        shuffled = np.tile(codes, (part.stop - part.start, 1))
+        for block in blocks:
+            shuffled[:, block] = random.permuted(shuffled[:, block], axis=1)
         hits += int((between(shuffled) >= seen * (1 - 1e-9)).sum())
     r2 = seen / (float(np.square(x).sum()) or 1)
-    f = f_ratio(r2, len(sizes) - 1, len(x))
+    f = f_ratio(r2, len(contrasts), len(x) - len(blocks) + 1)
     return Outcome(r2, f, (hits + 1) / (permutations + 1), len(x), permutations)

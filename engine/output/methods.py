@@ -66,8 +66,7 @@ def _requested(analysis: Analysis, progress: Progress) -> Iterator[str]:
     if analysis.requests.groups:
         with suppress(DataError):  # a test that could not be made is not reported as made
             test = group_test.group_test(analysis.result, analysis.requests.groups, progress)
-            pairs = " (pairs with Holm's correction)" if len(test.pairs) > 1 else ""
-            yield group_test.METHOD.format(name=test.name, pairs=pairs)
+            yield test.method()
             yield test.sentence()
     if analysis.requests.intervals:
         yield stability.METHOD
