@@ -102,6 +102,7 @@ class Dataset:
     variable_names: Sequence[str]
     annotations: tuple[Annotation, ...] = ()
     label: str | None = None  # the annotation that holds the classes
+    wordings: tuple[tuple[str, str], ...] = ()  # a variable's name, and what the file says it is
     image_shape: tuple[int, ...] | None = None
     axis: np.ndarray | None = None  # where each variable lies on a spectral axis
     axis_title: str = ""
@@ -183,6 +184,11 @@ class Dataset:
         if self.map_shape and self.image_shape:
             values = values.reshape(*self.map_shape, *self.image_shape).swapaxes(1, 2)
         return values.reshape(self.photo_shape or values.shape)
+
+    def worded(self, names: Iterable[str]) -> list[str]:
+        """Each variable's name, followed by its wording if it has one."""
+        wordings = dict(self.wordings)
+        return [f"{name}: {wordings[name]}" if name in wordings else name for name in names]
 
     def annotation(self, name: str | None) -> Annotation | None:
         return next((a for a in self.annotations if a.name == name), None)

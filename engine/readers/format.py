@@ -29,7 +29,8 @@ class Format:
     data      `read(path, options, progress)`
 
     It may add `recognises(path)` where the signature is not enough, `files(path)` if it reads
-    more than the one, and `parts(path)` to name the arrays that a user can choose from.
+    more than the one, `parts(path)` to name the arrays that a user can choose from, and for a
+    table `wordings(path, options)`, which describe its columns.
     """
 
     module: str
@@ -90,7 +91,10 @@ class Format:
         from .tables.table import read_table  # Polars is slow to import
 
         sheet = self.open_sheet(path, options)
-        return replace(read_table(sheet, options, progress), part=sheet.found.get("part", ""))
+        dataset = replace(read_table(sheet, options, progress), part=sheet.found.get("part", ""))
+        if hasattr(self._reader, "wordings"):
+            return replace(dataset, wordings=self._reader.wordings(path, options))
+        return dataset
 
 
 def chosen_part(names: list[str], options: ReadOptions, noun: str) -> str:

@@ -16,6 +16,7 @@ from engine.project.project import Analysis
 
 from ..plotting.marks import Figure
 from .kind import FigureKind
+from .look import Look
 from .options import Options, option
 from .parts import heatmap
 from .scene import Scene
@@ -62,6 +63,8 @@ def loading_matrix(scene: Scene, progress: Progress) -> Figure:
     shown = shown[rotating.simple_order(loadings[shown])]
     held, charts = rotating.communalities(result, k), []
     across = [result.name(index) for index in range(loadings.shape[1])]
+    renamed = dict(scene.options(Look).variable_names)  # the user's own come before the file's
+    wordings = dict(result.dataset.wordings)
     for rows in np.array_split(shown, math.ceil(len(shown) / ROWS_A_COLUMN)):
         large = np.abs(loadings[rows]) >= least
         texts = [
@@ -73,6 +76,7 @@ def loading_matrix(scene: Scene, progress: Progress) -> Figure:
         ]
         shades = np.column_stack([loadings[rows] * large, np.zeros(len(rows))])
         names = picked(result.variable_names, result.columns[rows])
+        names = [name if name in renamed else wordings.get(name, name) for name in names]
         charts.append(heatmap(signed_pixels(shades, PALE), texts, [*across, "h²"], names))
     found = adequacy(result, progress)
     remarks = [found.sentence() if found else NOT_DEFINED]

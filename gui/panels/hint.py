@@ -42,7 +42,7 @@ def show_hint(
     result = analysis.new if kind == "new" and analysis.new else analysis.result
     pictured = kind != "variables" and bool(result.dataset.image_shape)
     if kind == "variables":
-        hint.text.setText(result.variable_names[index][:80])
+        hint.text.setText(result.dataset.worded([result.variable_names[index]])[0][:120])
     else:
         hint.text.setText(sample_title(result, result.position_of(index)))
     if pictured:

@@ -52,9 +52,10 @@ def loading_table(analysis: Analysis, least: float, progress: Progress) -> Types
     result, k, method = analysis.shown.result, analysis.k, analysis.requests.rotation
     loadings = rotating.standardised_pattern(result, k, method, progress)
     order, held = rotating.simple_order(loadings), rotating.communalities(result, k)
+    names = result.dataset.worded(picked(result.variable_names, result.columns[order]))
     body = [
         [name, *(f"{x:z.2f}" if abs(x) >= least else "" for x in loadings[row]), f"{held[row]:.2f}"]
-        for name, row in zip(picked(result.variable_names, result.columns[order]), order)
+        for name, row in zip(names, order)
     ]
     variances = rotating.rotation(result, k, method, progress).variances
     shares = 100 * variances / result.total_variance

@@ -37,9 +37,7 @@ def open_sheet(path: Path, options: ReadOptions) -> Sheet:
     call = _library_call(path)
     if call is pyreadstat.read_xport and path.stat().st_size % TRANSPORT_RECORD:
         raise DataError(INCOMPLETE)
-    asked: dict[str, Any] = {"output_format": "polars"}
-    if options.encoding and call is not pyreadstat.read_por:
-        asked["encoding"] = options.encoding
+    asked = _arguments(call, options)
     declaring = {"user_missing": True} if call is pyreadstat.read_sav else {}
     with decoding():
         about = call(path, metadataonly=True, **asked, **declaring)[1]
@@ -64,6 +62,22 @@ def open_sheet(path: Path, options: ReadOptions) -> Sheet:
     frame, items, said = with_labels_understood(frame, labels, about.variable_measure, chosen)
     sheet = sheet_from_frame(pl.DataFrame([*map(_whole_if_it_is, frame)]), (*notes, *said))
     return replace(sheet, samples_in="rows", roles=tuple((name, "variable") for name in items))
+
+
+def wordings(path: Path, options: ReadOptions) -> tuple[tuple[str, str], ...]:
+    """The variable labels, which in a questionnaire are the questions."""
+    call = _library_call(path)
+    with decoding():
+        about = call(path, metadataonly=True, **_arguments(call, options))[1]
+    labels = about.column_names_to_labels.items()
+    return tuple((name, " ".join(text.split())) for name, text in labels if text and text != name)
+
+
+def _arguments(call: Any, options: ReadOptions) -> dict[str, Any]:
+    asked = {"output_format": "polars"}
+    if options.encoding and call is not pyreadstat.read_por:
+        asked["encoding"] = options.encoding
+    return asked
 
 
 def _whole_if_it_is(column: pl.Series) -> pl.Series:
