@@ -53,7 +53,7 @@ def _width(names: list[str]) -> int:
 
 
 def write_images(analysis: Analysis, folder: Path, rows: np.ndarray, progress: Progress) -> None:
-    """The mean, the kept eigenvectors, and these samples rebuilt: PNG to see, TIFF to measure."""
+    """The mean, the kept components (also rotated), and these samples rebuilt, as PNG and TIFF."""
     import tifffile
     from PIL import Image
 
@@ -71,9 +71,12 @@ def write_images(analysis: Analysis, folder: Path, rows: np.ndarray, progress: P
 
     save("mean", result.generate({0: 0}), False)
     positions = np.flatnonzero(np.isin(result.rows, rows))
+    shown = analysis.shown.result
     for index in range(k):
         progress("Writing images", index / (k + len(positions)))
         save(f"PC{index + 1:0{digits}}", result.loadings([index])[0], True)
+        if isinstance(shown, Rotated):
+            save(f"RC{index + 1:0{digits}}", shown.loadings([index])[0], True)
     for done, position in enumerate(positions.tolist(), k):
         progress("Writing images", done / (k + len(positions)))
         row = result.rows[position]

@@ -32,7 +32,7 @@ from ..widgets.feedback import Banner
 from . import publishing
 
 Write = Callable[[Path, Progress], Any]  # may return warnings for the user
-EIGEN_IMAGES = r"(mean|PC\d+|rebuilt_k\d+_.*)\.(png|tif)"
+EIGEN_IMAGES = r"(mean|[PR]C\d+|rebuilt_k\d+_.*)\.(png|tif)"
 
 
 class Exports(QObject):
