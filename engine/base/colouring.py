@@ -45,6 +45,13 @@ def brightness_pixels(values: np.ndarray, low: float, high: float) -> np.ndarray
     return mapped(values, low, high, GREYS)
 
 
+def on_dark(pixels: np.ndarray, paper: tuple[int, int, int]) -> np.ndarray:
+    """The same hues with the lightness turned over, so that white becomes the dark paper."""
+    wide = pixels.astype(float)
+    turned = wide + 255 - wide.max(axis=-1, keepdims=True) - wide.min(axis=-1, keepdims=True)
+    return (paper + turned * (1 - np.divide(paper, 255))).round().astype(np.uint8)
+
+
 def signed_as_grey(pixels: np.ndarray) -> np.ndarray:
     """Blue to red as black to white, since both ends print equally dark. Other pictures stay."""
     packing, table = [1 << 16, 1 << 8, 1], np.vstack([ramp(DIVERGING), NO_VALUE])

@@ -8,12 +8,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from .frame import LINE_HEIGHT, Frame, PlacedLabel, text_width, wrapped
+from .frame import LINE_HEIGHT, SMALLEST_TEXT, Frame, PlacedLabel, text_width, wrapped
 from .marks import Chart, Labels, Points
 from .placing import Placement, Request, nearest_on, place
 from .theme import SMALL_TEXT
 
 TEXT_SIZES = (SMALL_TEXT, 10, 9, 8, 7)  # crowded labels get smaller, but none is left out
+LONGEST_LEADER = 36  # pixels, beyond which somewhat smaller labels are easier to follow
 FULLEST = 0.3  # the share of the plot that labels can fill and still be placed well
 ROOMY, MOST_LABELS = 0.15, 50  # an excerpt grows until it fills this share
 MOST_DOTS = 3000  # enough to show where a cloud is
@@ -95,7 +96,10 @@ def placed_labels(chart: Chart, frame: Frame) -> list[PlacedLabel]:
     pins = _on_page(frame, [(each.x + dx, each.y + dy) for each, (dx, dy) in zip(wanted, moves)])
     roots = _on_page(frame, [(0, 0) if each.mark.of_arrows else nowhere for each in wanted])
     around = (_dots(chart, frame), [box.getCoords() for box in frame.taken], inner.getCoords())
+    strays = False
     for size in TEXT_SIZES:
+        if strays and size > SMALLEST_TEXT:
+            continue
         lines = [wrapped(each.text, max(WIDEST * inner.width(), 140), size) for each in wanted]
         sizes = np.array(
             [(max(text_width(t, size) for t in own) + 5, (size + 1) * len(own)) for own in lines]
@@ -105,7 +109,9 @@ def placed_labels(chart: Chart, frame: Frame) -> list[PlacedLabel]:
             continue
         parts = (anchors, sizes, pins, roots, *around)
         placed = _placed(*(np.asarray(part, float).tobytes() for part in parts))
-        if not placed.overlapping:
+        longest = np.hypot(*(nearest_on(placed.boxes, anchors) - anchors).T)[np.isnan(pins[:, 0])]
+        strays = size > SMALLEST_TEXT and longest.max(initial=0) > LONGEST_LEADER
+        if not placed.overlapping and not strays:
             break
     labels = []
     for each, own, anchor, box, led in zip(wanted, lines, anchors, placed.boxes, placed.leaders):

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from engine.base.colouring import ramp
 from engine.base.numerals import readable
 
-from .frame import Align, Frame, image_of, text_width
+from .frame import Align, Frame, image_of, text_width, wrapped
 from .marks import Entry, Legend, Scale
 from .points import paint_marker
 
@@ -30,6 +30,10 @@ def _width(item: str | Entry) -> float:
     if isinstance(item, str):
         return text_width(item, bold=True) + 2
     return text_width(item.text) + _key_width(item) + 4
+
+
+def _lines(entry: Entry, width: float) -> list[str]:
+    return wrapped(entry.text, width - _key_width(entry) - 2)
 
 
 def _more(count: int) -> Entry:
@@ -86,11 +90,14 @@ def _in_columns(sections: list[Legend], chart: QSizeF) -> Layout:
         entries = list(section.entries[: rows * columns])
         if count > len(entries):
             entries[-1] = _more(count - len(entries) + 1)
+        heights = [len(_lines(entry, width)) * ROW for entry in entries]
+        if columns > 1 or top + sum(heights) + later > chart.height():  # no room to wrap names
+            heights = [ROW] * len(entries)
         for place, entry in enumerate(entries):
-            items.append(
-                (QRectF(place // rows * width, top + place % rows * ROW, width, ROW), entry)
-            )
-        top += (rows + 0.5) * ROW
+            column, row = divmod(place, rows)
+            down = top + sum(heights[:row])
+            items.append((QRectF(column * width, down, width, heights[place]), entry))
+        top += sum(heights[:rows]) + ROW / 2
     return Layout(QSizeF(max((box.right() for box, _ in items), default=0), top - ROW / 2), items)
 
 
@@ -120,7 +127,7 @@ def paint_legend(painter: QPainter, legend: Legend, layout: Layout, frame: Frame
 
 
 def _entry(painter: QPainter, entry: Entry, box: QRectF, frame: Frame) -> None:
-    key = QPointF(box.left() + 5, box.center().y())
+    key = QPointF(box.left() + 5, box.top() + ROW / 2)
     if entry.shape is None:
         painter.setPen(frame.pen(entry.colour, 1.6, entry.dashed))
         painter.drawLine(QLineF(key - QPointF(5, 0), key + QPointF(LINE_KEY - 9, 0)))
@@ -128,7 +135,10 @@ def _entry(painter: QPainter, entry: Entry, box: QRectF, frame: Frame) -> None:
         shade = frame.theme.get(entry.colour, entry.colour)
         paint_marker(painter, key, entry.shape, 7.5, shade, opacity=0.2 if entry.hidden else 1)
     words, shade = box.adjusted(_key_width(entry), 0, -2, 0), "faint" if entry.hidden else "ink"
-    frame.write(painter, words, entry.text, Align.AlignLeft, shade, shrinks=True)
+    words.setHeight(ROW)
+    for row, text in enumerate(_lines(entry, box.width()) if box.height() > ROW else [entry.text]):
+        line = words.translated(0, row * ROW)
+        frame.write(painter, line, text, Align.AlignLeft, shade, shrinks=True)
     if entry.hidden is not None:
         frame.hotspots.append((box, ("group", entry.group)))
 

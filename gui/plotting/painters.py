@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 
-from engine.base.colouring import LUMA
+from engine.base.colouring import LUMA, on_dark
 
 from .frame import LINE_HEIGHT, SMALLEST_TEXT, Align, Frame, image_of, text_width, wrapped
 from .marks import (
@@ -188,7 +188,10 @@ def _heatmap(painter: QPainter, heatmap: Heatmap, frame: Frame) -> None:
         frame.across([-0.5, columns - 0.5]),
         frame.down([-0.5, rows - 0.5]),
     )
-    _picture(painter, QRectF(left, top, right - left, bottom - top), heatmap.pixels, frame)
+    pixels, paper = heatmap.pixels, frame.colour("paper")
+    if heatmap.texts and not frame.legend and paper.lightnessF() < 0.5:  # a mere shading
+        pixels = on_dark(pixels, (paper.red(), paper.green(), paper.blue()))
+    _picture(painter, QRectF(left, top, right - left, bottom - top), pixels, frame)
     width, height = (right - left) / columns, (bottom - top) / rows
     if (
         not heatmap.texts
@@ -198,7 +201,7 @@ def _heatmap(painter: QPainter, heatmap: Heatmap, frame: Frame) -> None:
         return
     for row, texts in enumerate(heatmap.texts):
         for column, text in enumerate(texts):
-            dark = heatmap.pixels[row, column] @ LUMA < 140
+            dark = pixels[row, column] @ LUMA < 140
             cell = QRectF(left + column * width, top + row * height, width, height)
             frame.write(
                 painter,

@@ -14,16 +14,16 @@ GAPS = np.array([0, 9, 16, 26, 40, 58, 82, 115])  # from there to the label, for
 DIRECTIONS = np.array([[np.cos(a), np.sin(a)] for a in np.arange(16) * np.pi / 8])
 BESIDE, SHORTEST_LEADER = MARK + 3, MARK + 6  # distances from the mark's centre
 CLEARLY = 6  # by how much its own mark must be the nearest, or a label needs a leader
-FAR = 80  # beyond this a leader is hard to follow
-FEW_DOTS = 100
+FAR = 30  # beyond this a leader is hard to follow
+FEW_DOTS, FEW_DOTS_UNDER_ARROWS = 100, 30
 NOWHERE = -1e4
 CELL, BATCH, ROUNDS, MOST_EVICTIONS = 2, 48, 3, 14
 
 # What each blemish costs.
-OVERLAP, ON_NAMED_MARK, ON_SHAFT, ON_RARE_DOT = 5000, 400, 60, 60
+OVERLAP, ON_NAMED_MARK, ON_SHAFT, ON_RARE_DOT = 5000, 1200, 100, 60
 ON_DOT, ON_DOTS_AT_MOST = 9, 36
 LEADER, STUBBY_LEADER, LEADER_THROUGH, LEADERS_CROSS, ACROSS_MARK = 7, 150, 130, 30, 50
-NEAR_ANOTHER, INWARDS, A_PIXEL_AWAY, A_PIXEL_FROM_PIN = 25, 9, 0.35, 30
+NEAR_ANOTHER, INWARDS, A_PIXEL_AWAY, A_PIXEL_FROM_PIN = 25, 9, 0.5, 30
 WORTH_EVICTING = 30  # what a label must stand to gain for others to be moved
 
 
@@ -144,9 +144,9 @@ class _Placer:
         reach = self.request.sizes[index] + 3 * BESIDE
         return rivals[(np.abs(rivals - anchors[index]) < reach).all(axis=1)]
 
-    def _on_dots(self, covered: np.ndarray) -> np.ndarray:
+    def _on_dots(self, index: int, covered: np.ndarray) -> np.ndarray:
         """Among few samples each one matters; in a cloud, a label may lie on some."""
-        if len(self.dots) <= FEW_DOTS:
+        if len(self.dots) <= (FEW_DOTS_UNDER_ARROWS if index in self.arrows else FEW_DOTS):
             return ON_RARE_DOT * covered
         return np.minimum(ON_DOT * covered, ON_DOTS_AT_MOST)
 
@@ -165,7 +165,7 @@ class _Placer:
             + LEADER * leaders
             + STUBBY_LEADER * (leaders & (gaps < SHORTEST_LEADER))
             + ON_NAMED_MARK * self.anchors_in(boxes, 0.5)
-            + self._on_dots(self.dots_in(boxes, 1.5))
+            + self._on_dots(index, self.dots_in(boxes, 1.5))
             + ON_SHAFT * np.minimum(np.sqrt(self.shafts_in(boxes, 0)) / 2, 3)
         )
         others = self.arrows[self.arrows != index]

@@ -14,7 +14,7 @@ from .excerpts import strongest_rows
 from .frame import LINE_HEIGHT, Frame, PlacedLabel
 from .labelling import placed_labels
 from .legend import INDENT, Layout, is_above, lay_out_legend
-from .marks import Axis, Chart, Labels, Points
+from .marks import Axis, Chart, Heatmap, Labels, Points
 from .painting import NOTE_HEIGHT, paint_chart
 from .rulers import LOWEST_ROW, Ruler, Side, Strokes, paint_axis
 from .theme import LIGHT, Theme, colour
@@ -85,7 +85,8 @@ class Plot(pg.GraphicsWidget):
         same = (chart.x, chart.y, chart.equal) == (self.chart.x, self.chart.y, self.chart.equal)
         self.chart, self.theme, self.moved = chart, theme, self.moved and same
         self.box.setMouseEnabled(*(bool(chart.x) and axis in chart.zoom for axis in "xy"))
-        longest = min(LONGEST_NAME * size.width(), 220)
+        is_table = any(isinstance(mark, Heatmap) for mark in chart.marks)  # its rows may be phrases
+        longest = LONGEST_NAME * size.width() if is_table else min(LONGEST_NAME * size.width(), 220)
         self.rulers = {}
         left = self._add_ruler("left", chart.y, longest)
         right = beside or self._add_ruler("right", chart.right, longest)
