@@ -105,8 +105,7 @@ def _counts(table: Excerpt) -> Verdict | None:
     if not small or (table.zeros > SPARSE and table.width < A_GENOME):
         return None
     if table.whole:
-        evidence = f"They are whole numbers from a few to {table.positive.max():,.0f} or more."
-        return Verdict("apply", ("counts",), evidence)
+        return Verdict("apply", ("counts",), "They are whole numbers over orders of magnitude.")
     # Estimated counts and values per million have fractions.
     if deep and table.zeros and table.width >= A_GENOME:
         return Verdict("apply", ("counts",), "They run from zero over orders of magnitude.")

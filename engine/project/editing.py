@@ -36,7 +36,7 @@ def fitted(
     if before and analysis.result.model is not before.result.model:
         flipped = matching_flips(before.result, analysis.result, max(*analysis.axes, 2) + 1)
         analysis = analysis.viewed(replace(project.view, flipped=flipped))
-    return _ready(analysis, progress)
+    return ready(analysis, progress)
 
 
 def finished(analysis: Analysis, progress: Progress) -> Analysis:
@@ -45,13 +45,13 @@ def finished(analysis: Analysis, progress: Progress) -> Analysis:
     if not first.model.early:
         return analysis
     whole = first.remember(("completed",), lambda: completed(first, progress), progress)
-    return _ready(Analysis.of(analysis.project, progress, whole), progress)
+    return ready(Analysis.of(analysis.project, progress, whole), progress)
 
 
-def _ready(analysis: Analysis, progress: Progress) -> Analysis:
+def ready(analysis: Analysis, progress: Progress) -> Analysis:
     """What the window asks for at once is worked out here, and remembered."""
     analysis.result.score(0, progress)
-    _ = analysis.k
+    _ = analysis.k, analysis.advice
     return analysis
 
 

@@ -55,8 +55,6 @@ def with_annotation(project: Project, made: Annotation) -> Project:
 
 
 def with_supplementary(project: Project, chosen: np.ndarray) -> Project:
-    if project.new:
-        raise DataError("Supplementary samples are drawn in place of new ones. Remove those first.")
     rows = set(np.flatnonzero(chosen).tolist())
     excluded = tuple(sorted({*project.settings.excluded_samples, *rows}))
     return replace(

@@ -11,14 +11,18 @@ from ..base.memo import Memo
 from ..base.notes import Note, Remedy
 from ..base.phrases import counted
 from ..data.dataset import Dataset
+from ..data.joining import with_rows_of
 from ..fit.analysis import analyse
 from ..fit.new_samples import project as project_new
 from ..fit.new_samples import project_rows
 from ..fit.result import Result
+from ..measures.batches import suspected_batch
 from ..measures.retention import Start, starting_count
 from ..measures.rotation import Rotated, shown_like, why_not_rotated
 from ..prepare.settings import Settings
+from ..prepare.steps import inserted
 from .requests import Requests
+from .step_edits import own_steps
 from .view import USUAL_SHARE, View
 
 
@@ -63,7 +67,10 @@ class Analysis:
             result = replace(result, dataset=dataset, remember=Memo())
         new = project_new(result, project.new, progress) if project.new else None
         guests = np.intersect1d(project.supplementary, settings.excluded_samples).astype(int)
-        if len(guests) and not new:
+        if len(guests) and new:
+            both = with_rows_of(new.dataset, dataset, guests, progress)
+            new = project_rows(result, both, np.arange(len(both.values)), progress)
+        elif len(guests):
             new = project_rows(result, dataset, guests, progress)
         project = replace(project, supplementary=tuple(guests.tolist()))
         return cls(project, result, new).viewed(project.view)
@@ -136,23 +143,39 @@ class Analysis:
     def new_notes(self) -> list[Note]:
         if not self.new:
             return []
+        notes, own, guests = [], self.new.fit_notes, self.project.supplementary
+        if guests:
+            others = tuple(sorted(set(self.project.settings.excluded_samples) - set(guests)))
+            text = f"{counted(len(guests), 'supplementary sample')} shown but not fitted."
+            notes.append(
+                Note(text, remedies=(Remedy("Put back", refit={"excluded_samples": others}),))
+            )
         if not self.project.new:
-            excluded = set(self.project.settings.excluded_samples)
-            others = tuple(sorted(excluded - set(self.project.supplementary)))
-            text = f"{counted(len(self.new.rows), 'supplementary sample')} shown but not fitted."
-            back = Remedy("Put back", refit={"excluded_samples": others})
-            return [Note(text, remedies=(back,)), *self.new.fit_notes]
-        first = (
-            f"{counted(len(self.new.rows), 'new sample')} projected from {self.new.dataset.name}."
-        )
-        own = self.new.dataset.notes + self.new.fit_notes
+            return [*notes, *own]
+        count = int((self.new.rows < len(self.project.new.values)).sum())
+        text = f"{counted(count, 'new sample')} projected from {self.new.dataset.name}."
         return [
-            Note(first, remedies=(Remedy("Remove them"),)),
+            *notes,
+            Note(text, remedies=(Remedy("Remove them"),)),
             *(
                 Note(f"New samples: {n.text}", "done" if n.kind == "done" else "warning")
-                for n in own
+                for n in self.new.dataset.notes + own
             ),
         ]
+
+    @property
+    def advice(self) -> list[Note]:
+        """What may be worth doing. It is no part of the result, so exports leave it out."""
+        result = self.result
+        if not (found := result.remember(("batch",), lambda: suspected_batch(result))):
+            return []
+        settings = self.project.settings
+        changes = own_steps(settings, result, inserted(result.used.steps, found.step))
+        text = (
+            f"PC{found.component + 1} follows {found.step.by} (R² {found.share:.2f}). If that is "
+            "a batch, it hides what you are studying."
+        )
+        return [Note(text, "warning", (Remedy("Remove this batch effect", refit=changes),))]
 
     @property
     def questions(self) -> list[Note]:

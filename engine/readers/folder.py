@@ -31,8 +31,8 @@ SMALLEST_THREADED = 30_000  # bytes; threads pay only when decoding outweighs ha
 OUR_NAMES = re.compile(r"(mean|PC\d+|rebuilt_k.*)\.(png|tif)|(new_)?(scores|loadings)\.\w+")
 PART_OF_A_SET = re.compile(r"(?i)^(train|test)/")
 NO_SAMPLES = (
-    "The folder holds no images and no spectra. Open one table by itself; a second one that "
-    "describes its samples can then be added as a sample sheet."
+    "The folder holds no images and no spectra. Open one table, or one together with the sample "
+    "sheet that describes its samples."
 )
 
 

@@ -36,6 +36,8 @@ def read_further(
             if source == path or known.image_shape:
                 outcomes.append(error)
             continue
+        if len(new.values) == 1 and isinstance(new.sample_names, Numbered):
+            new = replace(new, sample_names=[path.name])
         if _has_variables_of(known, new):
             return new
         outcomes.append(new)

@@ -1,6 +1,5 @@
 """The commands that bring data in: files, projects, samples, pasted cells and companions."""
 
-import os
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -15,6 +14,7 @@ from engine.base.errors import Ambiguous, DataError, Progress
 from engine.project.editing import (
     fitted,
     read_again,
+    ready,
     with_companion,
     with_options,
     with_sample_sheet,
@@ -22,6 +22,7 @@ from engine.project.editing import (
 from engine.project.file import SUFFIX, SourceNeeded, is_project, open_project
 from engine.project.project import Analysis, Project
 from engine.readers.source import stamp
+from engine.readers.together import source_of
 
 from ..dialogs import asking
 from ..dialogs.importing import ImportDialog
@@ -37,6 +38,14 @@ SAMPLES = {
     "Meat": ("meat.csv", "215 near-infrared spectra"),
     "Tissues": ("tissues.csv", "RNA-seq counts of kidney and liver"),
 }
+COMPANIONS = {"new": "new samples", "test": "test set"}
+
+
+class _OneSpectrum(DataError):
+    """It makes no analysis, so it is meant to be judged by the one that is open."""
+
+    def __init__(self) -> None:
+        super().__init__("")
 
 
 class Files(QObject):
@@ -48,28 +57,23 @@ class Files(QObject):
         workspace.failed.connect(self._edit_failed)
 
     def ask_file(self) -> None:
-        if path := asking.ask_file(self.window, "Open data or a project"):
-            self.open(path)
+        if paths := asking.ask_files(self.window, "Open data, with any sample sheet, or a project"):
+            self.open_several(paths)
 
     def ask_folder(self) -> None:
         if path := asking.ask_folder(self.window, "Open a folder of images or spectra"):
-            self.open(path)
+            self.open_several([path])
 
     def open_sample(self, name: str) -> None:
         self.open(RESOURCES / "samples" / SAMPLES[name][0])
 
     def open_several(self, paths: list[Path]) -> None:
-        """Files dropped together are the samples of one analysis."""
-        if len(paths) == 1:
+        """Data and their sample sheet, or the samples of one analysis."""
+        if len(paths) == 1 and not paths[0].is_dir():
             return self.open(paths[0])
-        try:
-            folder = Path(os.path.commonpath(paths))
-        except ValueError:
-            return self.banner.say(
-                "These files are on different drives. Copy them into one folder, and drop that."
-            )
-        self.open(
-            folder, ReadOptions(files=tuple(path.relative_to(folder).as_posix() for path in paths))
+        self.banner.hide()
+        self.workspace.load(
+            lambda _: source_of(paths), lambda found: self.open(*found), self.workspace.report
         )
 
     def paste(self) -> None:
@@ -90,11 +94,17 @@ class Files(QObject):
         path, asked = path.absolute(), options or ReadOptions()
         pasted = any(path.parent == Path(folder.name) for folder in self._pasted)
 
+        model_of_spectra = (
+            self.workspace.analysis and self.workspace.current.dataset.axis is not None
+        )
+
         def work(progress: Progress) -> tuple[Analysis, ProjectFile | None]:
             if is_project(path):
                 file = ProjectFile(path, stamp([path]))
-                return open_project(path, progress, source), file
+                return ready(open_project(path, progress, source), progress), file
             dataset = read(path, asked, progress)
+            if model_of_spectra and dataset.axis is not None and len(dataset.values) == 1:
+                raise _OneSpectrum
             try:
                 return fitted(Project(dataset), progress, early=True), None
             except DataError as error:
@@ -110,6 +120,8 @@ class Files(QObject):
                 remember(path)
 
         def failed(error: DataError) -> None:
+            if isinstance(error, _OneSpectrum):
+                return self._add_companion("new", path)
             data = None if path.suffix.lower() == SUFFIX else path
             self._explain(error, data, asked, partial(self.open, path))
 
@@ -212,11 +224,12 @@ class Files(QObject):
             self.workspace.edit("sample sheet", lambda project, _: with_sample_sheet(project, path))
 
     def ask_companion(self, part: str, folder: bool = False) -> None:
-        """`part` is "new" for further samples, or "test" for a test set."""
-        name = "new samples" if part == "new" else "test set"
-        if path := (asking.ask_folder if folder else asking.ask_file)(
-            self.window, f"Open the {name}"
-        ):
-            self.workspace.edit(
-                name, lambda project, progress: with_companion(project, part, path, progress)
-            )
+        ask = asking.ask_folder if folder else asking.ask_file
+        if path := ask(self.window, f"Open the {COMPANIONS[part]}"):
+            self._add_companion(part, path)
+
+    def _add_companion(self, part: str, path: Path) -> None:
+        self.workspace.edit(
+            COMPANIONS[part],
+            lambda project, progress: with_companion(project, part, path, progress),
+        )

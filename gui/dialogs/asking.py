@@ -47,6 +47,10 @@ def ask_file(parent: QWidget, title: str) -> Path | None:
     return next(iter(_chosen(_dialog(parent, title, QFileDialog.FileMode.ExistingFile))), None)
 
 
+def ask_files(parent: QWidget, title: str) -> list[Path]:
+    return _chosen(_dialog(parent, title, QFileDialog.FileMode.ExistingFiles))
+
+
 def ask_folder(parent: QWidget, title: str) -> Path | None:
     dialog = _dialog(parent, title, QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)

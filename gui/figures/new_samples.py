@@ -51,7 +51,8 @@ def data_with_new(scene: Scene, progress: Progress) -> Listing:
         return own
     first, aligned = len(own.ids), replace(scene.project, dataset=new.dataset)
     others = data_listing(replace(scene, project=aligned, result=new), progress)
-    names = [*own.names, *(f"{name} (new)" for name in others.names)]
+    filed = others.names[: len(scene.project.new.values)]  # supplementary ones follow these
+    names = [*own.names, *(f"{name} (new)" for name in filed)]
     count, known = len(scene.dataset.annotations), [a.name for a in new.dataset.annotations]
 
     def matching(column: int) -> int | None:

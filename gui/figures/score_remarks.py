@@ -39,8 +39,8 @@ def remarked_scores(scene: Scene, progress: Progress) -> Figure:
             chart = _with_held_out(chart, held)
             remarks.append("New samples fall nearer the centre: compare them with the grey points.")
     if close := too_close(scene.result, scene.axes):
-        pairs = ", or ".join(f"PC{index + 1} from PC{index + 2}" for index in close)
-        remarks.append(f"The shares are too close to tell {pairs}.")
+        pairs = ", or ".join(f"PC{index + 1} with PC{index + 2}" for index in close)
+        remarks.append(f"With {len(scene.result.rows):,} samples, chance could mix {pairs}.")
     return replace(figure, rows=[[chart]], caption=" ".join(filter(None, remarks)))
 
 

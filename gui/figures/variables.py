@@ -35,7 +35,7 @@ from .scores import score_figure
 
 ALL_ARROWS_UP_TO, USUAL_ARROWS, ARROWS_ALONG_A_CURVE, MOST_ARROWS = 25, 15, 8, 60
 A_LETTER, MOST_ROOM = 0.055, 0.9  # that a name needs beside the circle, in radii
-DASHED = "Dashed: supplementary, not in the fit."
+USUAL_SUPPLEMENTARY = 8
 SCALINGS = {
     "samples": "Distances between samples",
     "variables": "Correlations between variables",
@@ -114,6 +114,17 @@ def _arrows(scene: Scene, tips: np.ndarray, shown: np.ndarray, colour: str) -> l
     ]
 
 
+def _supplementary(scene: Scene) -> tuple[dict[str, np.ndarray], str]:
+    """The correlations of those that get an arrow, and a remark on them."""
+    extras = variables.supplementary(scene.result, list(scene.axes))
+    most = scene.options(ArrowOptions).count or USUAL_SUPPLEMENTARY
+    if len(extras) <= most:
+        return extras, "Dashed: supplementary, not in the fit." if extras else ""
+    names = picked(list(extras), variables.strongest(np.array(list(extras.values())), most))
+    remark = f"Dashed: the {most} strongest of {len(extras)} supplementary variables."
+    return {name: extras[name] for name in names}, remark
+
+
 def _dashed(names: list[str], tips: np.ndarray) -> list[Mark]:
     x, y = tips.T
     return [Arrows(x, y, "warm", dashed=True), Labels(x, y, names, "warm", of_arrows=True)]
@@ -138,13 +149,13 @@ def biplot(scene: Scene, progress: Progress) -> Figure:
     shown, note = _with_arrows(scene, tips)
     stretch = biplots.stretch(tips, [chart.x.span, chart.y.span])
     tips, extra_tips = tips * stretch, np.zeros((0, 2))
-    remarks = [f"{ARROW_MEANINGS[scaling]} × {readable(stretch)}.", samples.caption]
-    if extras := variables.supplementary(result, list(scene.axes)):
+    extras, dashed = _supplementary(scene)
+    remarks = [f"{ARROW_MEANINGS[scaling]} × {readable(stretch)}.", samples.caption, dashed]
+    if extras:
         correlations = np.array(list(extras.values()))
         extra_tips = (
             biplots.supplementary_tips(result, scene.axes, correlations) * spreads * stretch
         )
-        remarks.append(DASHED)
     x, y = (
         replace(axis, span=span_of(axis.span, 1.2 * own, margin=0.01))
         for axis, own in zip((chart.x, chart.y), np.vstack([tips[shown], extra_tips]).T)
@@ -176,7 +187,8 @@ def correlation_circle(scene: Scene, progress: Progress) -> Figure:
         x, y = tips.T.copy()
         marks.append(Points(x, y, ("faint",), size=3, of="variables", ids=result.columns))
     marks += _arrows(scene, tips, shown, "accent")
-    if extras := variables.supplementary(result, axes):
+    extras, dashed = _supplementary(scene)
+    if extras:
         marks += _dashed(list(extras), np.array(list(extras.values())))
     # The axes may run on, as the names need the room; a correlation does not.
     ticks = {tick: readable(tick) for tick in (-1, -0.5, 0, 0.5, 1)}
@@ -189,7 +201,7 @@ def correlation_circle(scene: Scene, progress: Progress) -> Figure:
     )
     return Figure(
         [[Chart(marks, x_axis, y_axis, equal=True, note=note)]],
-        DASHED if extras else "",
+        dashed,
         description=f"The correlation of each variable with {result.title(axes[0])} and "
         f"{result.title(axes[1])}. The nearer an arrow comes to the circle, the better these two "
         "describe it.",

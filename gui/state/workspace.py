@@ -13,7 +13,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from engine import Result, Settings
 from engine.base.errors import Cancelled, DataError, Progress
 from engine.base.notes import Remedy
-from engine.project.editing import exclusions, fitted, read_again, selected, with_options
+from engine.project.editing import exclusions, fitted, read_again, ready, selected, with_options
 from engine.project.project import Analysis, Project
 
 from ..plotting.theme import LIGHT
@@ -231,10 +231,7 @@ class Workspace(QObject):
         self._changes, self._wanted, known = (), {}, self.current.result
 
         def work(progress: Progress) -> Analysis:
-            analysis = Analysis.of(project, progress, known)
-            analysis.result.score(0, progress)
-            _ = analysis.k
-            return analysis
+            return ready(Analysis.of(project, progress, known), progress)
 
         def done(analysis: Analysis) -> None:
             self._shown_index = None

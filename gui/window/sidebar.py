@@ -1,5 +1,6 @@
 """What was loaded, the settings, and the list of everything that was done to the data."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from textwrap import shorten
@@ -32,11 +33,12 @@ FOLDED_LETTERS, WORTH_FOLDING = 110, 70  # a long list of names must not push th
 
 
 def breakable(text: str) -> str:
-    """Lets a long name without spaces wrap."""
-    return " ".join(
-        "\u200b".join(word[i : i + 12] for i in range(0, len(word), 12)) if len(word) > 26 else word
-        for word in text.split()
-    )
+    """Lets a long name without spaces wrap: after its punctuation, or else anywhere."""
+
+    def broken(word: re.Match[str]) -> str:
+        return "\u200b".join(re.findall(r"[^-_.]{1,20}[-_.]?|.", word[0]))
+
+    return re.sub(r"\S{27,}", broken, " ".join(text.split()))
 
 
 class Sidebar(QScrollArea):
@@ -116,13 +118,13 @@ class Sidebar(QScrollArea):
         emptied(self.doubts)
         emptied(self.notes)
         # Warnings first, so that a flood of notes cannot hide them.
-        notes = sorted(result.notes, key=lambda note: note.kind != "warning")
+        notes = sorted([*analysis.advice, *result.notes], key=lambda note: note.kind != "warning")
         for note in notes[:MOST_NOTES]:
             self._add(note, self.workspace.follow)
         if rest := len(notes[MOST_NOTES:]):
             self.notes.addWidget(label(f"The report lists {rest:,} more.", "caption"))
         for note in analysis.new_notes[:MOST_NOTES]:
-            self._add(note, partial(self._forget, "new"))
+            self._add(note, self._follow_for_new)
         if test := analysis.project.test:
             self._add(
                 Note(f"{test.name} is the test set.", remedies=(Remedy("Remove it"),)),
@@ -147,6 +149,12 @@ class Sidebar(QScrollArea):
         (self.doubts if warns else self.notes).addWidget(
             holding(layout, QFrame(), "doubt" if warns else "")
         )
+
+    def _follow_for_new(self, remedy: Remedy) -> None:
+        if remedy.refit:
+            self.workspace.follow(remedy)
+        else:
+            self._forget("new", remedy)
 
     def _forget(self, part: str, _: Remedy) -> None:
         self.workspace.edit(

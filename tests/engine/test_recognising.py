@@ -153,7 +153,7 @@ def test_what_a_files_layout_says_holds_unless_the_values_are_logarithms():
 def test_the_note_of_a_preset_gives_its_evidence_and_a_way_out_that_keeps_a_crop():
     x = np.random.default_rng(0).poisson(genes(100))
     note = analyse(table(x)).notes[0]
-    assert note.text.startswith("Prepared as “Sequencing counts”") and f"{x.max():,}" in note.text
+    assert note.text.startswith("Prepared as “Sequencing counts”") and "whole numbers" in note.text
     assert [remedy.title for remedy in note.remedies] == ["Use the values as they are"]
     crop = step("range:end=50")
     (way_out,) = (

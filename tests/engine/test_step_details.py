@@ -42,7 +42,7 @@ def changed(x, row, column, value):
             "over the 20 variables without a zero",
         ),
         (changed(X, 0, slice(11), 0), "normalise:by=ratios", "scaled to a total of"),
-        (X, "drop-low:total=0", "Of 30 variables, 0 were left out"),
+        (X, "drop-low:total=0", "No variable had a total below 0"),
         ([[1, 2, 3], [1, 1, 3]], "drop-low:total=3", "Of 3 variables, 1 was left out"),
         (X, "most-variable:count=30", "All 30 variables"),
         (X, "most-variable:count=29", "Of 30 variables, the 29 with"),

@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
-from engine import read
+from engine import Dataset, Settings, read
 from engine.project.editing import with_sample_sheet
 from engine.project.project import Analysis, Project
 from gui.plotting.canvas import Canvas
@@ -118,6 +118,21 @@ def test_labels_of_real_data_on_screen_and_at_85_mm(qapp, request, name):
             *(on_screen(figure, size) for size in ((310, 200), (430, 380), (1200, 680))),
         ):
             assert_unmistakable(figure, frame)
+
+
+def test_the_names_of_a_crowded_biplot_stay_near_their_arrows(qapp, shared):
+    folder = shared / "reference" / "fields" / "data"
+    project = Project(read(folder / "dune.csv"), Settings(prepare="abundances"))
+    analysis = Analysis.of(with_sample_sheet(project, folder / "dune_samples.csv"))
+    labels = on_paper(cases.figure("biplot", analysis)).labels
+    assert max(distance(label.box, *label.anchor.toTuple()) for label in labels) < 50
+
+
+def test_a_long_group_name_is_printed_whole(qapp):
+    groups = ["healthy", "non-ischaemic dilated cardiomyopathy"] * 5
+    analysis = Analysis.of(Project(Dataset.from_array(low_rank(10, 3), groups)))
+    svg = xml.fromstring(encoded(lay_out(cases.figure("scores", analysis), ONE_COLUMN), "svg"))
+    assert groups[1].replace(" ", "") in "".join("".join(svg.itertext()).split())
 
 
 @settings(max_examples=8)

@@ -122,7 +122,7 @@ def test_files_from_two_drives_give_a_message(app, monkeypatch):
         raise ValueError("Paths don't have the same drive")
 
     monkeypatch.setattr(os.path, "commonpath", two_drives)
-    app.drop(IRIS, WINE)
+    app.drop(IRIS, WINE, DIGITS)
     assert "different drives" in app.text()
 
 

@@ -30,6 +30,8 @@ class DropLow(Step):
         kept = np.flatnonzero(totals >= self.total)
         if not len(kept):
             raise DataError(f"No variable has a total of {self.total:g} or more.")
+        if len(kept) == len(totals):
+            return Kept(kept, f"No variable had a total below {self.total:g}.")
         dropped = counted(len(totals) - len(kept), "was", "were")
         return Kept(
             kept,

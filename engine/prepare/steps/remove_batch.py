@@ -1,10 +1,12 @@
 """Subtracting batch effects by least squares, as limma's removeBatchEffect does."""
 
+import re
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
+from ...base.blocks import spread_out
 from ...base.errors import DataError
 from ...base.phrases import counted
 from ...data.dataset import Annotation, Dataset, picked
@@ -12,6 +14,11 @@ from ..stage import Learned, Samples, Stage
 from ..step import Step, parameter
 
 MOST_LEVELS = 1000
+MOST_CANDIDATES, MOST_LEVELS_TRIED, MOST_SAMPLES_TRIED = 30, 100, 2000
+TECHNICAL = re.compile(
+    r"batch|plate|library|flow.?cell|instrument|operator|(?<![a-z])(run|lane|lot|chip)(?![a-z])",
+    re.I,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +61,10 @@ class RemoveBatch(Step):
 
     @classmethod
     def offered(cls, dataset: Dataset) -> Self | None:
-        def repeats(annotation: Annotation) -> bool:
-            return 1 < len(annotation.as_groups().levels or ()) <= len(annotation.values) / 2
-
-        names = [a.name for a in dataset.annotations if a.is_grouping and repeats(a)]
-        names.sort(key=lambda name: ("batch" not in name.lower(), name == dataset.label))
+        if steps := separable_batches(dataset):
+            return cast(Self, steps[0])
+        # Adding it then says why the class stands in the way.
+        names = sorted((a.name for a in _repeating(dataset)), key=lambda own: own == dataset.label)
         if not names:
             return None
         return cls(names[0], None if dataset.label == names[0] else dataset.label)
@@ -86,6 +92,32 @@ class RemoveBatch(Step):
             tuple(picked(batches.levels or (), present)),
             np.vstack([effects, np.zeros(stage.shape[1])]),
         )
+
+
+def _repeating(dataset: Dataset, technical: bool = False) -> list[Annotation]:
+    """The groupings that could be batches, those with a telling name first."""
+    named = sorted(dataset.annotations, key=lambda a: not TECHNICAL.search(a.name))
+    named = [a for a in named if TECHNICAL.search(a.name) or not technical]
+    groupings = (a.as_groups() for a in named[:MOST_CANDIDATES] if a.is_grouping)
+    return [a for a in groupings if 1 < len(a.levels or ()) <= len(a.values) / 2]
+
+
+def separable_batches(dataset: Dataset, technical: bool = False) -> list[RemoveBatch]:
+    """The removals that spare the class, the likeliest first. A class may itself be a batch."""
+    if not (candidates := _repeating(dataset, technical)):
+        return []
+    classes = dataset.classes
+    if not classes or TECHNICAL.search(classes.name):
+        return [RemoveBatch(a.name) for a in candidates]
+    return [RemoveBatch(a.name, classes.name) for a in candidates if _separable(a, classes)]
+
+
+def _separable(batches: Annotation, classes: Annotation) -> bool:
+    known = np.flatnonzero((batches.values >= 0) & (classes.values >= 0))
+    some = known[spread_out(len(known), MOST_SAMPLES_TRIED)]
+    members = [a.values[some, None] == np.unique(a.values[some]) for a in (batches, classes)]
+    levels = sum(each.shape[1] for each in members)
+    return 0 < levels <= MOST_LEVELS_TRIED and _rank(np.hstack(members).astype(float)) == levels - 1
 
 
 def _rank(design: np.ndarray) -> int:
