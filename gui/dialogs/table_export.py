@@ -1,6 +1,8 @@
 """Choosing the tables to export, and their form."""
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
+import math
+
+from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QWidget
 
 from engine.output.export import TABLE_FORMATS, available_tables
 from engine.output.tables import TABLES
@@ -21,7 +23,9 @@ class TablesDialog(QDialog):
         }
         save = button("Save…", "Choose where to save the tables", self.accept, "primary")
         save.setDefault(True)
-        for name, box in self.boxes.items():
+        grid, rows = QGridLayout(), math.ceil(len(self.boxes) / 2)
+        for place, (name, box) in enumerate(self.boxes.items()):
+            grid.addWidget(box, place % rows, place // rows)
             box.setChecked(TABLES[name].ticked)
             box.toggled.connect(lambda: save.setEnabled(bool(self.chosen)))
         self.form = choice(
@@ -32,9 +36,7 @@ class TablesDialog(QDialog):
         )
         kept = label(f"At full precision, for the {analysis.k} components kept.", "muted")
         buttons = row(None, button("Cancel", "Save nothing", self.reject), save)
-        self.setLayout(
-            column(kept, 2, *self.boxes.values(), 6, self.form, 6, buttons, margins=[16])
-        )
+        self.setLayout(column(kept, 2, grid, 6, self.form, 6, buttons, margins=[16]))
 
     @property
     def chosen(self) -> list[str]:

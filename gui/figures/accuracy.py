@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.base.colouring import BLUES, mapped
 from engine.base.errors import Progress, quietly
+from engine.data.dataset import picked
 from engine.measures.accuracy import METHODS, Accuracy, accuracy
 from engine.project import requests
 from engine.project.project import Analysis
@@ -13,9 +14,12 @@ from engine.project.project import Analysis
 from ..plotting.marks import Axis, Chart, Entry, Figure, Legend, Line, Mark, Points, Rule
 from .group_test import groupings
 from .kind import FigureKind
+from .look import Look
 from .options import Options, option
 from .parts import GROUP_COLOURS, heatmap
 from .scene import Scene
+
+CELL_OUTLINE = 0.48 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,8 @@ def accuracy_curve(scene: Scene, progress: Progress) -> Figure:
 def confusion(scene: Scene, progress: Progress) -> Figure:
     found, method = measured(scene, progress), scene.options(ConfusionOptions).method
     predicted = found.predicted(scene.k, progress)[method]
-    counts, levels = found.confusion(predicted), list(found.levels)
+    order = scene.options(Look).order_of(found.levels)
+    counts, levels = found.confusion(predicted)[np.ix_(order, order)], picked(found.levels, order)
     # The root brings out rare mistakes.
     shade = np.sqrt(counts / counts.sum(axis=1, keepdims=True).clip(1))
     texts = (
@@ -109,8 +114,13 @@ def confusion(scene: Scene, progress: Progress) -> Figure:
     )
     chart = heatmap(mapped(shade, 0, 1, BLUES), texts, *[levels if len(levels) <= 100 else []] * 2)
     assert chart.x and chart.y
+    marks = list(chart.marks)
+    if (cell := scene.glance.cell) and max(cell) < len(levels):
+        x, y = np.add(cell, CELL_OUTLINE).T
+        marks.append(Line(x, y, "warm", 2))
     chart = replace(
         chart,
+        marks=marks,
         x=replace(chart.x, title="Taken for"),
         y=replace(chart.y, title="True class"),
         equal=True,
@@ -121,7 +131,7 @@ def confusion(scene: Scene, progress: Progress) -> Figure:
         [[chart]],
         right,
         description="Unseen samples by their true class and the class that they were taken for.",
-        hint="Click a cell to select its samples.",
+        hint="Click a cell, or use the arrow keys, to select its samples.",
     )
 
 

@@ -9,7 +9,7 @@ from engine.base.errors import DataError, Progress
 from engine.measures import groups
 from engine.project.project import Analysis
 
-from ..plotting.marks import Figure, Legend, Scale
+from ..plotting.marks import Figure
 from .kind import FigureKind
 from .parts import heatmap
 from .scene import Scene
@@ -27,7 +27,7 @@ def associations(scene: Scene, progress: Progress) -> Figure:
     chart = heatmap(mapped(table, 0, 1, BLUES), texts, found.components, names)
     said = found.findings[:MOST_FINDINGS] or ["No component clearly follows an annotation."]
     return Figure(
-        [[replace(chart, legend=Legend(title="R²", scale=Scale(BLUES, 0, 1)))]],
+        [[replace(chart, note="Adjusted R²")]],
         " ".join(said + found.confounded[:MOST_FINDINGS]),
         description="The share of each component's variance that an annotation of the samples "
         "explains (adjusted R²).",
@@ -53,4 +53,5 @@ ASSOCIATIONS = FigureKind(
     "The share of each component's variance that an annotation explains (adjusted R²).",
     associations,
     _annotated,
+    brief=True,
 )

@@ -16,6 +16,8 @@ from .parts import curves, is_curve, picture, profile, value_title
 from .scene import Scene
 from .scores import score_chart
 
+PROBE_STEP = 0.25  # standard deviations, for one press of a key
+
 
 @dataclass(frozen=True)
 class ProbeOptions(Options):
@@ -43,6 +45,12 @@ def probe_at(analysis: Analysis, x: float, y: float) -> tuple[tuple[int, float],
     """The option's value for a place in the score plane."""
     (across, up), deviations = analysis.axes, analysis.result.deviations
     return tuple((i, float(score / deviations[i])) for i, score in {up: y, across: x}.items())
+
+
+def probe_moved(scene: Scene, across: float, up: float) -> tuple[tuple[int, float], ...]:
+    """The option's value after so many steps."""
+    held, steps = dict(scene.options(ProbeOptions).at), dict(zip(scene.axes[::-1], (up, across)))
+    return tuple((i, held.get(i, 0) + count * PROBE_STEP) for i, count in steps.items())
 
 
 def probe(scene: Scene, progress: Progress) -> Figure:
@@ -75,7 +83,7 @@ def probe(scene: Scene, progress: Progress) -> Figure:
     return Figure(
         [[replace(plane, marks=marks, legend=None, grip="probe"), shown]],
         f"The probe is at {place}.",
-        hint="Drag it.",
+        hint="Drag it, or use the arrow keys.",
         description="The sample that the model puts at the probe.",
     )
 
@@ -104,6 +112,7 @@ PROBE = FigureKind(
     "Drag the probe to see the sample that the model puts at that place.",
     probe,
     width=1.5,
+    brief=True,
     published=never,
 )
 ALONG = FigureKind(
@@ -112,5 +121,6 @@ ALONG = FigureKind(
     "The mean sample, plus or minus up to three standard deviations of one component.",
     one_component,
     options=(AlongOptions,),
+    brief=True,
     published=never,
 )

@@ -35,6 +35,7 @@ class Kind(Generic[Content]):
     slow: bool = False  # slow work is abandoned as soon as it is out of date
     width: float = 1  # of its panel, relative to the others in the row
     height: float = 1  # of its row
+    brief: bool = False  # in a crowded tab, so its menu stands for its other buttons
     leads: bool = False  # shares the first row only with that row's last panel
 
     def draw(self, scene: Scene, progress: Progress = quietly) -> Content:

@@ -41,6 +41,11 @@ class Look(Options):
     group_names: Pairs = ()
     variable_names: Pairs = ()
 
+    def order_of(self, groups: Sequence[str | None]) -> list[int]:
+        """Their positions, in the user's order. Those that it does not name come last."""
+        ranks: dict[str | None, int] = {name: rank for rank, name in enumerate(self.group_order)}
+        return sorted(range(len(groups)), key=lambda index: ranks.get(groups[index], len(ranks)))
+
 
 @dataclass(frozen=True)
 class Framing(Options):
@@ -111,12 +116,10 @@ class _Dresser:
         return mark
 
     def legend(self, legend: Legend) -> Legend:
-        ranks = {name: rank for rank, name in enumerate(self.look.group_order)}
+        order = self.look.order_of([entry.group for entry in legend.entries])
         entries = [
             replace(entry, text=self.groups[entry.group]) if entry.group in self.groups else entry
-            for entry in sorted(
-                legend.entries, key=lambda entry: ranks.get(entry.group, len(ranks))
-            )
+            for entry in map(legend.entries.__getitem__, order)
         ]
         if (place := self.framing.legend) != "usual":
             corner = "" if place in ("right", "above") else place

@@ -10,7 +10,7 @@ from engine.base.colouring import DIVERGING, NO_VALUE, levels_of, ramp, signed_p
 from engine.base.errors import Progress
 from engine.base.numerals import readable
 from engine.measures import maps
-from engine.project.project import Analysis
+from engine.output.cubes import has_maps
 
 from ..plotting.marks import (
     SQUARE,
@@ -142,17 +142,13 @@ def score_maps(scene: Scene, progress: Progress) -> Figure:
     )
 
 
-def _has_map(analysis: Analysis) -> bool:
-    return maps.is_map(analysis.dataset)
-
-
 MAP = FigureKind(
     "map",
     "Map",
     "Each pixel is a sample. Click one for its spectrum and reconstruction, or draw round a "
     "region to find it in the scores.",
     score_map,
-    lambda analysis: _has_map(analysis) or bool(maps.scattered(analysis.dataset)),
+    lambda analysis: has_maps(analysis) or bool(maps.scattered(analysis.dataset)),
     (MapOptions,),
     width=1.15,
     height=1.55,
@@ -163,5 +159,6 @@ SCORE_MAPS = FigureKind(
     "Score maps",
     "The first components' scores, laid out as the image that the spectra came from.",
     score_maps,
-    _has_map,
+    has_maps,
+    brief=True,
 )

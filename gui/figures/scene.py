@@ -35,6 +35,7 @@ class Glance:
     only: bytes | None = None  # a mask of the rows to list
     samples: bytes = b""  # a mask of the selected ones, for a figure that is built round them
     windows: tuple[Window, ...] = ()  # what each of its charts has in view
+    cell: tuple[int, int] | None = None  # the column and row chosen in the confusion matrix
     ranging: bool = False  # a spectral range is being chosen
 
 

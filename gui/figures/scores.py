@@ -139,5 +139,6 @@ PAIRS = FigureKind(
     "The first components against each other.",
     pairs,
     lambda analysis: analysis.result.count > 2,
+    brief=True,
     published=never,
 )

@@ -144,5 +144,6 @@ SCORES_3D = FigureKind(
     lambda analysis: analysis.result.count > 2,
     (SpaceOptions,),
     width=1.15,
+    brief=True,
     published=never,
 )

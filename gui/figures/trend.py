@@ -17,6 +17,7 @@ from .samples import encoding, style_of, with_guests
 from .scene import Scene
 
 ORDER, MOST_OFFERED = "Order in the file", 200
+FEW = 5  # variables
 
 
 def _quantities(analysis: Analysis) -> dict[str, str]:
@@ -57,6 +58,15 @@ def trend(scene: Scene, progress: Progress) -> Figure:
     )
 
 
+def _applies(analysis: Analysis) -> bool:
+    """In a few measurements of known classes, the order shows only how the file was sorted."""
+    dataset = analysis.dataset
+    if dataset.photo_shape or is_map(dataset):
+        return False
+    plain = dataset.label and len(dataset.annotations) == 1 and dataset.values.shape[1] <= FEW
+    return not plain or _is_wanted(analysis)
+
+
 def _is_wanted(analysis: Analysis) -> bool:
     """Spectra often come as a series. For other data, it is published once it has been set up."""
     is_series = analysis.dataset.kind == "spectra" and not is_map(analysis.dataset)
@@ -69,7 +79,8 @@ TREND = FigureKind(
     "A component's scores against time, the order in the file or any numeric annotation. Shows "
     "drift and the course of a reaction.",
     trend,
-    lambda analysis: not (analysis.dataset.photo_shape or is_map(analysis.dataset)),
+    _applies,
     (TrendOptions,),
+    brief=True,
     published=_is_wanted,
 )

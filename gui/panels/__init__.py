@@ -2,7 +2,7 @@
 
 from ..figures.kind import Kind
 from ..state.workspace import Workspace
-from .accuracy import ConfusionPanel
+from .accuracy import AccuracyPanel, ConfusionPanel
 from .components import ComponentsPanel
 from .composition import CompositionPanel
 from .figure_panel import FigurePanel
@@ -29,6 +29,7 @@ SPECIAL: dict[str, type[FigurePanel | DataPanel | VariablesPanel]] = {
     "spectra": SpectraPanel,
     "probe": ProbePanel,
     "outliers": OutliersPanel,
+    "accuracy": AccuracyPanel,
     "confusion": ConfusionPanel,
     "loading_matrix": LoadingMatrixPanel,
     "steps": StepsPanel,

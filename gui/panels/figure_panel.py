@@ -54,22 +54,7 @@ class FigurePanel(Panel):
         self.add_controls()
         self.menu = QMenu(self, toolTipsVisible=True)
         self.menu.aboutToShow.connect(self._refill_menu)
-        if len(self._widgets) < len(self._controls):  # the others have their menu on a right click
-            opener = tool(
-                "options",
-                f"{self.title} options",
-                lambda: self.menu.popup(opener.mapToGlobal(opener.rect().bottomLeft())),
-            )
-            self.buttons.addWidget(opener)
-        self.buttons.addWidget(tool("copy", f"Copy {self.title}", self.copy, self.copy_tip))
-        self.buttons.addWidget(
-            tool(
-                "export",
-                f"Export {self.title}",
-                lambda: self.exporting.emit(self),
-                "Save this figure as PDF, SVG, PNG or TIFF",
-            )
-        )
+        self._add_buttons()
         self.canvas.picked.connect(self._picked)
         self.canvas.clicked.connect(self._clicked)
         self.canvas.gripped.connect(self._gripped)
@@ -79,6 +64,23 @@ class FigurePanel(Panel):
         self.canvas.asked_for_menu.connect(self.menu.popup)
         workspace.changed.connect(self._take_tool)
         self._take_tool()
+
+    def _add_buttons(self) -> None:
+        self.opener = tool(
+            "options",
+            f"{self.title} options",
+            lambda: self.menu.popup(self.opener.mapToGlobal(self.opener.rect().bottomLeft())),
+        )
+        self.buttons.addWidget(self.opener)
+        if self.kind.brief:
+            return
+        if len(self._widgets) == len(self._controls):  # the menu is then left to a right click
+            self.opener.hide()
+        self.buttons.addWidget(tool("copy", f"Copy {self.title}", self.copy, self.copy_tip))
+        tip = "Save this figure as PDF, SVG, PNG or TIFF"
+        self.buttons.addWidget(
+            tool("export", f"Export {self.title}", lambda: self.exporting.emit(self), tip)
+        )
 
     def add_controls(self) -> None:
         """Those that do not derive from the options."""
@@ -111,6 +113,7 @@ class FigurePanel(Panel):
             self.menu.addAction(
                 "Put the labels back", partial(self.set_option, Framing, "labels", (), own)
             )
+        self.menu.addAction("Copy", self.copy)
         self.menu.addAction("Style, names and export…", lambda: self.exporting.emit(self))
         if isinstance(self.kind, FigureKind) and self.kind.composable:
             parts = scene.options(CompositionOptions).figures

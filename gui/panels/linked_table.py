@@ -136,10 +136,19 @@ class LinkedTable(QTableView):
         super().keyPressEvent(event)
         if event.key() == Qt.Key.Key_Space:
             self._choose(max(before, 0), Modifier.ControlModifier)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._sort(max(self.currentIndex().column(), 0))
         elif (
             self.currentIndex().row() != before and not event.modifiers() & Modifier.ControlModifier
         ):
             self._choose(self.currentIndex().row(), event.modifiers())
+
+    def _sort(self, column: int) -> None:
+        """Upwards, and downwards if it is so already."""
+        header, order = self.horizontalHeader(), Qt.SortOrder.AscendingOrder
+        if (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (column, order):
+            order = Qt.SortOrder.DescendingOrder
+        header.setSortIndicator(column, order)
 
     def _choose(self, row: int, modifiers: Modifier) -> None:
         listing = self.rows.listing

@@ -19,6 +19,7 @@ from .figure_panel import FigurePanel
 from .option_controls import add_switch
 
 NO_COLOUR, MOST_LISTED = "No colour", 200
+MOST_GROUPS_LISTED = 40
 
 
 class ScoresPanel(FigurePanel):
@@ -56,6 +57,11 @@ class ScoresPanel(FigurePanel):
         for name in ["", *(a.name for a in scene.dataset.annotations if a.levels is not None)]:
             shape = partial(look, "marker shape", shape_by=name)
             add_switch(shapes, name or "Nothing", view.shape_by == name, shape)
+        if (by := colouring(scene)) and by.levels and len(by.levels) <= MOST_GROUPS_LISTED:
+            self.menu.addMenu(groups := QMenu("Groups shown", self.menu))
+            for level in by.levels:
+                toggle = partial(self.clicked, "group", level)
+                add_switch(groups, level, level not in view.hidden_groups, toggle)
         self.menu.addSeparator()
         for index in sorted(set(scene.axes)):
             flip = partial(look, "flip", flipped=tuple(sorted(set(view.flipped) ^ {index})))

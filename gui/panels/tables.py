@@ -7,13 +7,15 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit
 
 from ..figures.kind import Kind
 from ..figures.listings import Listing
-from ..figures.scene import Glance
+from ..figures.scene import Glance, Scene
 from ..plotting.marks import among
 from ..state.worker import Worker
 from ..state.workspace import Workspace
 from ..widgets.controls import button, described, tool
 from .linked_table import LinkedTable
 from .panel import Panel, select
+
+FEW_ROWS = 5  # which need no searching
 
 
 class TablePanel(Panel):
@@ -33,12 +35,10 @@ class TablePanel(Panel):
         self.search.textChanged.connect(self.refresh)
         self.only_selected = described(QCheckBox("Selected only"), f"Only the selected {self.of}")
         self.only_selected.toggled.connect(self.refresh)
-        self.add_tools(
-            self.only_selected,
-            self.search,
-            button("Select all", "Select every row that is listed", self._select_listed),
+        self.select_all = button(
+            "Select all", "Select every row that is listed", self._select_listed
         )
-
+        self.add_tools(self.only_selected, self.search, self.select_all)
         self.buttons.addWidget(
             tool(
                 "copy",
@@ -55,6 +55,11 @@ class TablePanel(Panel):
                 listing.as_text, QApplication.clipboard().setText, self.workspace.report
             )
 
+    def sync(self, scene: Scene) -> None:
+        worth_it = len(self.workspace.selection[self.of]) > FEW_ROWS or bool(self.search.text())
+        self.search.setVisible(worth_it)
+        self.select_all.setVisible(worth_it)
+
     def glancing(self) -> Glance:
         descending = self.header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         if not self.table.choosing or not self.only_selected.isChecked():
@@ -68,7 +73,10 @@ class TablePanel(Panel):
 
     def present(self, listing: Listing) -> None:
         across, first_time = self.table.horizontalScrollBar().value(), not self.table.rows.listing
+        column = self.table.currentIndex().column()
         self.table.rows.show(listing)
+        if self.table.hasFocus():  # the keys go on from the same column
+            self.table.setCurrentIndex(self.table.rows.index(0, column))
         self.header.resizeSection(0, self.column_width + 20)
         self.header.setStretchLastSection(listing.width - 1 in listing.text_columns)
         self.table.horizontalScrollBar().setValue(across)

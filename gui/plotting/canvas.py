@@ -8,6 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
+    QFocusEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -34,7 +35,9 @@ PANNING_KEYS = {
     Key.Key_Up: (0, 1),
     Key.Key_Down: (0, -1),
 }
+STEPPED_GRIPS = {"probe", "cell"}
 ZOOMING_KEYS = {Key.Key_Plus: 0.8, Key.Key_Equal: 0.8, Key.Key_Minus: 1.25}
+BY_TAB = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 # A figure that has less room than this is drawn smaller, within reason, and not cut down.
 COMFORTABLE, SMALLEST_SCALE = (400, 240), 0.8
 
@@ -55,7 +58,7 @@ class Canvas(pg.GraphicsView):
     label_moved = Signal(
         object, str, float, float
     )  # the chart, the text, and how far from its mark
-    outlined = Signal(object, QPolygonF, str)  # the plot, the outline in it, and the mode
+    stepped = Signal(float, float)  # the arrow keys move the chart's grip across and up
     asked_for_menu = Signal(QPoint)
     outlined = Signal(object, QPolygonF, str)  # the plot, the outline in it, and the mode
     hovered = Signal(str, int, QPoint)  # the kind is empty over nothing
@@ -69,6 +72,7 @@ class Canvas(pg.GraphicsView):
         self._held: Plot | None = None
         self._label: PlacedLabel | None = None  # the one that is being dragged
         self._gesture = ""
+        self._ringed = False  # to show where the keys go
         self._trail: list[QPointF] = []
         self.setMinimumSize(60, 60)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
@@ -216,18 +220,33 @@ class Canvas(pg.GraphicsView):
         super().leaveEvent(event)
         self.hovered.emit("", 0, QPoint())
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._ringed = event.reason() in BY_TAB
+        if self._ringed:
+            self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if self._ringed:
+            self._ringed = False
+            self.viewport().update()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Key(event.key())
-        if key in PANNING_KEYS and any(plot.chart.grip == "spin" for plot in self.shown):
-            across, up = PANNING_KEYS[key]
+        grips = {plot.chart.grip for plot in self.shown}
+        across, up = PANNING_KEYS.get(key, (0, 0))
+        if key in PANNING_KEYS and "spin" in grips:
             self.spun.emit(20 * across, -20 * up)
+            return
+        if key in PANNING_KEYS and grips & STEPPED_GRIPS:
+            self.stepped.emit(across, up)
             return
         if key not in (*PANNING_KEYS, *ZOOMING_KEYS, Key.Key_Home):
             event.ignore()
             return
         for plot in (plot for plot in self.shown[:1] if plot.chart.x and plot.chart.zoom):
             free, view = [axis in plot.chart.zoom for axis in "xy"], plot.box.viewRect()
-            across, up = PANNING_KEYS.get(key, (0, 0))
             plot.box.translateBy(x=across * view.width() / 10, y=up * free[1] * view.height() / 10)
             plot.box.scaleBy([ZOOMING_KEYS.get(key, 1) if on else 1 for on in free])
             plot.moved = True
@@ -299,6 +318,9 @@ class Canvas(pg.GraphicsView):
         return QPolygonF(self._trail)
 
     def drawForeground(self, painter: QPainter, _: QRectF) -> None:
+        if self._ringed:
+            painter.setPen(QPen(colour(self.theme, "accent"), 1))
+            painter.drawRect(self.sceneRect().adjusted(1, 1, -2, -2))
         if self._gesture == "label" and self._label and self._held and len(self._trail) > 1:
             painter.setPen(QPen(colour(self.theme, "accent"), 1))
             painter.drawLine(self._label.anchor + self._held.pos(), self._dragged_box().center())

@@ -131,7 +131,7 @@ class Menus:
     def _view(self, menu: QMenu) -> None:
         tabs = self.tabs
         self._tabs = [
-            self._add(menu, tabs.tabText(i), partial(tabs.setCurrentIndex, i), f"Ctrl+{i + 1}")
+            self._add(menu, tabs.tabText(i), partial(tabs.setCurrentIndex, i))
             for i in range(tabs.count())
         ]
         menu.addSeparator()
@@ -200,11 +200,14 @@ class Menus:
         analysis, history = self.workspace.analysis, self.workspace.history
         for action in self._needing_data:
             action.setEnabled(analysis is not None)
+        digits = iter("1234567890")  # they count the tabs on show
         for index, action in enumerate(self._tabs):
-            action.setVisible(self.tabs.isTabVisible(index))
+            action.setVisible(shown := self.tabs.isTabVisible(index))
+            digit = next(digits, "") if shown else ""
+            action.setShortcut(QKeySequence(digit and f"Ctrl+{digit}"))
         for name, formats in self.cubes.items():
             formats.menuAction().setVisible(bool(analysis and CUBES[name].applies(analysis)))
-        self.images.setEnabled(bool(analysis and analysis.dataset.image_shape))
+        self.images.setVisible(bool(analysis and analysis.dataset.image_shape))
         self.undo.setEnabled(history.canUndo() or self.workspace.editing)
         self.redo.setEnabled(history.canRedo())
         self.undo.setText(f"&Undo {'' if self.workspace.editing else history.undoText()}".strip())

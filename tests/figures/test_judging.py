@@ -211,7 +211,7 @@ def test_what_each_component_follows_has_the_strongest_annotation_on_top():
     drawn = made.charts[0]
     assert drawn.y.ticks[0] == "strong" and drawn.marks[0].texts[0] == ["0.00", "1.00"]
     assert_array_equal(drawn.marks[0].pixels[:1], mapped(np.array([[0, 1]]), 0, 1, BLUES))
-    assert (drawn.legend.scale.low, drawn.legend.scale.high) == (0, 1)
+    assert drawn.note == "Adjusted R²"
     assert made.caption == "PC2 follows strong, R² 1.00."
 
 
@@ -320,7 +320,7 @@ def test_intervals_stand_on_their_bars():
 
 def test_the_score_plot_says_which_components_are_too_close():
     made = table(with_eigenvalues(30, [90, 9, 8, 0.1]), settings=CENTRED)
-    assert figure("scores", made).caption == "The shares are too close to tell PC2 from PC3."
+    assert figure("scores", made).caption.endswith("chance could mix PC2 with PC3.")
 
 
 def test_among_many_variables_new_samples_are_compared_with_held_out_ones():

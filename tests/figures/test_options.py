@@ -186,7 +186,7 @@ def test_names_order_and_sizes_reach_every_figure():
     ]
     assert (marks(drawn, Points)[0].enlarged, made.magnified) == (1.5, 2)
     assert "Width" in chart("sorted_loadings", iris(), options).y.ticks.values()
-    assert chart("confusion", iris(), options).x.ticks[0] == "I. setosa"
+    assert chart("confusion", iris(), options).x.ticks[1] == "I. setosa"
     assert (
         chart("scores", iris(), options, colour_by="", shape_by="species").legend.entries[1].text
         == "I. setosa"
