@@ -93,7 +93,9 @@ def test_the_decimal_mark(text, separator, decimal):
 def test_a_mark_that_stays_unclear_is_quoted_with_its_line():
     with pytest.raises(Ambiguous, match="On line 3, 1,234 could be"):
         find_decimal(split(lines("a\tb|1\t2|1,234\t2,345"), "\t"), "\t")
-    assert_array_equal(parse_numbers(pl.Series(["1.5", "1,5", "１,５", "1e999"]), ","), [np.nan, 1.5, 1.5, np.nan])
+    assert_array_equal(
+        parse_numbers(pl.Series(["1.5", "1,5", "１,５", "1e999"]), ","), [np.nan, 1.5, 1.5, np.nan]
+    )
 
 
 @pytest.mark.parametrize(
@@ -264,7 +266,7 @@ def test_rows_that_are_samples_and_rows_that_are_not(opened, text, samples, told
         (f"{TABLE}|x,1,2|y,1,2|z,1,oops|w,1,2,3", "Line 10 has 3 cells"),
         (f"{TABLE}|x,1,inf,3", r"Line 8 has an infinite value \(inf\) under b"),
         (f'{TABLE}|x,1,"2,5",3', "Line 8 has 2,5 under b, but"),
-        (f'a,b,c,d|{numbers(6, 3, "{{0}}").replace("{0}", chr(34) + "1,5" + chr(34) + ",")}', "Line 2 has 1,5 under a"),
+        ("a,b,c,d|" + numbers(6, 3, '"1,5",'), "Line 2 has 1,5 under a"),
         ("id,year|1,2001|2,2002|3,2003|4,2004|5,2005", "No column holds measurements"),
     ],
     ids=lambda value: value[-24:],
@@ -326,7 +328,9 @@ def test_both_answers_about_a_doubtful_total_settle_it(opened):
 
 
 def with_column(values, name="q"):
-    return "|".join(map(",".join, zip([name, *values], ["a,b", *numbers(len(values), 2).split("|")])))
+    return "|".join(
+        map(",".join, zip([name, *values], ["a,b", *numbers(len(values), 2).split("|")]))
+    )
 
 
 @pytest.mark.parametrize(
@@ -343,7 +347,11 @@ def with_column(values, name="q"):
         (["x", "y", *map(str, normal(9).round(2))], np.nan, "Text among numbers"),
         ([*"xyz", *map(str, normal(26).round(2))], np.nan, "Is q a measurement? Text among"),
         (["none given", "none given", *"123" * 4], None, ""),
-        (["skipped", "skipped", *np.random.default_rng(0).permutation([*"257" * 8, *"19"])], np.nan, "Text among numbers"),
+        (
+            ["skipped", "skipped", *np.random.default_rng(0).permutation([*"257" * 8, *"19"])],
+            np.nan,
+            "Text among numbers",
+        ),
     ],
     ids=range(12),
 )
@@ -366,7 +374,9 @@ def test_gaps_are_listed_by_their_commonest_spellings(opened):
 def test_jottings_beside_the_table_are_no_column_and_a_nameless_sample_has_its_number(opened):
     rows = numbers(12, 2, "s{},").replace("s3,", ",").split("|")
     for jotted, kept in ((2, False), (3, True)):
-        dataset = opened("|".join(["id,a,b,", *(row + ("," + "x" * (i < jotted)) for i, row in enumerate(rows))]))
+        dataset = opened(
+            "|".join(["id,a,b,", *(row + ("," + "x" * (i < jotted)) for i, row in enumerate(rows))])
+        )
         assert bool(dataset.annotations) == kept and dataset.sample_names[3] == "4"
 
 
@@ -393,7 +403,14 @@ def test_a_matrix_that_mirrors_itself_is_named_for_what_it_is(opened, text, what
 
 @pytest.mark.parametrize(
     ("values", "dtype"),
-    [([0, 255], "u1"), ([0, 256], "u2"), ([0, 65535], "u2"), ([0, 65536], "f8"), ([-1, 1], "f8"), ([1, 1.5], "f8")],
+    [
+        ([0, 255], "u1"),
+        ([0, 256], "u2"),
+        ([0, 65535], "u2"),
+        ([0, 65536], "f8"),
+        ([-1, 1], "f8"),
+        ([1, 1.5], "f8"),
+    ],
 )
 def test_whole_numbers_take_the_least_room_that_keeps_them(values, dtype):
     assert_array_equal(narrowed(np.array(values, float)), np.array(values, dtype), strict=True)
@@ -404,7 +421,10 @@ def test_whole_numbers_take_the_least_room_that_keeps_them(values, dtype):
     [
         (b"0,9,10\n99,100,255", True),
         (b"199,200,249\n", True),
-        *((b"1,%b,3\n" % cell, False) for cell in (b"256", b"300", b"1000", b"07", b"007", b"", b"-1", b":")),
+        *(
+            (b"1,%b,3\n" % cell, False)
+            for cell in (b"256", b"300", b"1000", b"07", b"007", b"", b"-1", b":")
+        ),
         (b"1,2\n3,4,5,6\n", False),
     ],
 )
@@ -454,7 +474,10 @@ def test_a_file_reads_the_same_in_many_chunks(opened, monkeypatch, on_disk):
 
 def test_an_unusual_dialect_is_said_and_the_preview_sums_up_each_layout(opened, tmp_path):
     assert not opened(TABLE).notes
-    assert said(opened(TABLE.replace(",", ";"))) == "Read with semicolons between cells and a decimal point."
+    assert (
+        said(opened(TABLE.replace(",", ";")))
+        == "Read with semicolons between cells and a decimal point."
+    )
     opened(f"a,b,c|{NAMED}")
     seen = preview(tmp_path / "t.csv", ReadOptions(samples_in="columns"), shown=3)
     assert (seen.cells[0], len(seen.cells), seen.summary) == (["", *"abc"], 3, "3 samples")
@@ -486,7 +509,9 @@ def sheet_of(n, p=4):
         (17, 320, "two", ["Yes", "Read one"], True),
     ],
 )
-def test_the_first_sheet_opens_unless_another_has_far_more_numbers(tmp_path, first, second, part, offers, asks):
+def test_the_first_sheet_opens_unless_another_has_far_more_numbers(
+    tmp_path, first, second, part, offers, asks
+):
     dataset = read(book(tmp_path, one=sheet_of(first), two=sheet_of(second)))
     note = dataset.notes[0]
     assert (dataset.part, [remedy.title for remedy in note.remedies]) == (part, offers)
@@ -514,12 +539,16 @@ def test_a_table_in_the_middle_of_a_sheet_reads_as_it_looks(tmp_path, monkeypatc
 
 
 @pytest.mark.parametrize(("column", "refused"), [(9, False), (10, True)])
-def test_a_sheet_is_refused_by_the_empty_area_that_its_cells_span(tmp_path, monkeypatch, column, refused):
+def test_a_sheet_is_refused_by_the_empty_area_that_its_cells_span(
+    tmp_path, monkeypatch, column, refused
+):
     monkeypatch.setattr(sheet_markup, "MOST_EMPTY_CELLS", 998)
     path = book(tmp_path, s=((0, 0), [[1], *[[]] * 98, [None] * column + [2]]))
     with zipfile.ZipFile(path) as archive:
         if refused:
-            with pytest.raises(DataError, match="2 filled cells, but they reach to row 100 and column K"):
+            with pytest.raises(
+                DataError, match="2 filled cells, but they reach to row 100 and column K"
+            ):
                 sheet_markup.markup_of(archive, "s")
         else:
             assert sheet_markup.markup_of(archive, "s") == sheet_markup.Markup()

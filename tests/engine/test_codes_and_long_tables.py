@@ -1,4 +1,4 @@
-"""Numbers that stand for a gap, answers in words, long tables, and tables with samples in columns."""
+"""Numbers that stand for a gap, answers in words, long tables, and samples in columns."""
 
 import numpy as np
 import pytest
@@ -77,7 +77,9 @@ def cleaned(*columns, **options):
     ],
     ids=lambda value: str(value)[:14],
 )
-def test_a_code_is_judged_by_its_distance_its_repeats_and_the_other_columns(codes, rest, alone, in_three):
+def test_a_code_is_judged_by_its_distance_its_repeats_and_the_other_columns(
+    codes, rest, alone, in_three
+):
     for count, wanted in ((1, alone), (3, in_three)):
         values, notes = cleaned(*[[*codes, *rest]] * count)
         assert outcome(notes) == wanted
@@ -108,7 +110,9 @@ def test_a_code_is_found_anywhere_in_a_long_table(row):
     assert np.argwhere(np.isnan(without_codes(x, "abc", ReadOptions())[0])).tolist() == [[row, 1]]
 
 
-@pytest.mark.parametrize(("p", "coded", "taken"), [(500, 1, True), (501, 25, False), (501, 26, True)])
+@pytest.mark.parametrize(
+    ("p", "coded", "taken"), [(500, 1, True), (501, 25, False), (501, 26, True)]
+)
 def test_among_very_many_variables_a_few_may_end_at_99_by_chance(p, coded, taken):
     x = 20 + normal(9, p)
     x[:2, :coded] = 99
@@ -141,7 +145,10 @@ def test_zeros_are_asked_about_where_all_other_values_are_far_from_zero(columns,
     assert outcome(notes) == ("asks" if asked else "no")
     if asked:
         answers = [cleaned(*columns, **answer.reread) for answer in notes[0].remedies]
-        assert [(np.isnan(x).sum(), outcome(own)) for x, own in answers] == [(0, "no"), (2 * columns[0].count(0), "done")]
+        assert [(np.isnan(x).sum(), outcome(own)) for x, own in answers] == [
+            (0, "no"),
+            (2 * columns[0].count(0), "done"),
+        ]
 
 
 @pytest.fixture
@@ -170,9 +177,13 @@ def measured(count, n=12):
 )
 def test_answers_are_scored_by_their_place_on_the_scale(table, answers, scores):
     random = np.random.default_rng(0)
-    dataset = table({name: [*answers, *random.choice(answers, 30)] for name in "abc"}, separator=",")
+    dataset = table(
+        {name: [*answers, *random.choice(answers, 30)] for name in "abc"}, separator=","
+    )
     assert_array_equal(dataset.values[:4, 0], scores)
-    assert "The answers to 3 items were scored" in said(dataset) and "Text among" not in said(dataset)
+    assert "The answers to 3 items were scored" in said(dataset) and "Text among" not in said(
+        dataset
+    )
 
 
 @pytest.mark.parametrize(
@@ -188,19 +199,31 @@ def test_answers_are_scored_by_their_place_on_the_scale(table, answers, scores):
         (["low", "high", "red", "blue"], 3, 2, False),
     ],
 )
-def test_a_few_worded_columns_beside_many_measurements_are_groups(table, answers, items, others, scored):
-    worded = {f"q{'abcdefghijkl'[i]}": np.random.default_rng(i).permutation((answers * 6)[:12]) for i in range(items)}
+def test_a_few_worded_columns_beside_many_measurements_are_groups(
+    table, answers, items, others, scored
+):
+    worded = {
+        f"q{'abcdefghijkl'[i]}": np.random.default_rng(i).permutation((answers * 6)[:12])
+        for i in range(items)
+    }
     dataset = table(worded | measured(others))
     assert ("were scored" in said(dataset)) == scored
     if scored:
         (note,) = (note for note in dataset.notes if "were scored" in note.text)
-        assert len(table(worded | measured(others), **note.remedies[0].reread).variable_names) == others
+        assert (
+            len(table(worded | measured(others), **note.remedies[0].reread).variable_names)
+            == others
+        )
 
 
 def long_table(variable="analyte", value="result", sites=4, kinds=3, repeats=1):
     site, kind = np.indices((sites, kinds, repeats)).reshape(3, -1)[:2]
     values = (10.0**kind * (2 + np.random.default_rng(0).random(len(site)))).round(3)
-    return {"place": np.array([*"pqrstuvw"])[site], variable: np.array(["Zn", "Fe", "Ca"])[kind], value: values}
+    return {
+        "place": np.array([*"pqrstuvw"])[site],
+        variable: np.array(["Zn", "Fe", "Ca"])[kind],
+        value: values,
+    }
 
 
 def pivoting(dataset):
@@ -253,10 +276,18 @@ def test_whether_a_table_is_long_and_how_sure_that_is(table, columns, wanted):
         ("item", "gene", 1, "gene"),
     ],
 )
-def test_the_variables_are_told_by_their_heading_or_else_by_the_size_of_their_values(table, first, second, sized_by, variable):
+def test_the_variables_are_told_by_their_heading_or_else_by_the_size_of_their_values(
+    table, first, second, sized_by, variable
+):
     places = np.indices((5, 5)).reshape(2, -1)
     values = (3.0 ** places[sized_by] + normal(25) / 9).round(3)
-    dataset = table({first: np.array([*"pqrst"])[places[0]], second: np.array([*"uvwxy"])[places[1]], "value": values})
+    dataset = table(
+        {
+            first: np.array([*"pqrst"])[places[0]],
+            second: np.array([*"uvwxy"])[places[1]],
+            "value": values,
+        }
+    )
     assert f"a variable for each {variable}." in said(dataset)
     swapped = read(dataset.source, ReadOptions(**dataset.notes[0].remedies[-1].reread))
     assert_allclose(swapped.values, dataset.values.T)
@@ -264,20 +295,37 @@ def test_the_variables_are_told_by_their_heading_or_else_by_the_size_of_their_va
 
 def test_a_sample_may_take_two_columns_to_name_and_keeps_what_describes_it(table):
     site, day, band = np.indices((3, 2, 5)).reshape(3, -1)
-    columns = {"site": np.array([*"pqr"])[site], "soil": np.array([*"xxy"])[site], "day": np.array(["Mon", "Tue"])[day]}
-    dataset = table(columns | {"Wavelength": 900 - 10 * band, "value": (site + day / 4 + band / 100).round(2)})
+    columns = {
+        "site": np.array([*"pqr"])[site],
+        "soil": np.array([*"xxy"])[site],
+        "day": np.array(["Mon", "Tue"])[day],
+    }
+    dataset = table(
+        columns | {"Wavelength": 900 - 10 * band, "value": (site + day / 4 + band / 100).round(2)}
+    )
     assert dataset.sample_names[:3] == ["p / Mon", "p / Tue", "q / Mon"]
-    assert (dataset.axis.tolist(), dataset.values[3].tolist()) == ([860, 870, 880, 890, 900], [1.29, 1.28, 1.27, 1.26, 1.25])
+    assert (dataset.axis.tolist(), dataset.values[3].tolist()) == (
+        [860, 870, 880, 890, 900],
+        [1.29, 1.28, 1.27, 1.26, 1.25],
+    )
     assert [own.name for own in dataset.annotations] == ["site", "soil", "day"]
     assert [remedy.title for remedy in dataset.notes[0].remedies] == ["Not a long table"]
 
 
 @pytest.mark.parametrize(
     ("values", "zero"),
-    [([1, 5, 2, 7, 3, 4], True), ([2, 5, 2, 7, 3, 4], False), ([1, 5.5, 2, 7, 3, 4], False), ([1, 5, 2, 7, 3, 4, 6], False)],
+    [
+        ([1, 5, 2, 7, 3, 4], True),
+        ([2, 5, 2, 7, 3, 4], False),
+        ([1, 5.5, 2, 7, 3, 4], False),
+        ([1, 5, 2, 7, 3, 4, 6], False),
+    ],
 )
 def test_what_a_sparse_list_of_counts_leaves_out_is_zero(table, values, zero):
-    columns, chosen = {"site": "ppqqrrp", "species": "uvvwwuw", "n": values}, {"long": ("site", "species", "n")}
+    columns, chosen = (
+        {"site": "ppqqrrp", "species": "uvvwwuw", "n": values},
+        {"long": ("site", "species", "n")},
+    )
     dataset = table(columns, **chosen)
     assert_array_equal(dataset.values[1, 0], 0 if zero else np.nan)
     for answer, wanted in zip(dataset.notes[1].remedies if zero else (), (0, np.nan)):
@@ -312,7 +360,9 @@ GENES = {"gene": [f"g{i}" for i in range(20)]}
 
 
 def samples(*names, n=20):
-    return {name: (LEVELS * np.exp(normal(20, seed=i) / 9)).round(1)[:n] for i, name in enumerate(names)}
+    return {
+        name: (LEVELS * np.exp(normal(20, seed=i) / 9)).round(1)[:n] for i, name in enumerate(names)
+    }
 
 
 FOUR, STRANGER = samples("north", "south", "east", "west"), (50 + normal(20, seed=9)).round(2)
@@ -335,8 +385,14 @@ FOUR, STRANGER = samples("north", "south", "east", "west"), (50 + normal(20, see
         ({"x": range(8)} | samples("p") | {"x2": range(8)} | samples("q"), "p q"),
         ({"x": range(7)} | samples("p", "q"), "x p q"),
         ({"index": STRANGER} | samples("p", "q"), "p q"),
-        (GENES | samples(*(f"{s}_{kind}" for kind in ("tpm", "counts") for s in "pqr")), "p_counts q_counts r_counts"),
-        (GENES | samples(*(f"{s}_{kind}" for kind in ("tpm", "area") for s in "pq")), "p_tpm q_tpm p_area q_area"),
+        (
+            GENES | samples(*(f"{s}_{kind}" for kind in ("tpm", "counts") for s in "pqr")),
+            "p_counts q_counts r_counts",
+        ),
+        (
+            GENES | samples(*(f"{s}_{kind}" for kind in ("tpm", "area") for s in "pq")),
+            "p_tpm q_tpm p_area q_area",
+        ),
     ],
     ids=range(16),
 )
@@ -361,7 +417,10 @@ def test_rows_above_the_genes_describe_the_samples_and_a_row_can_be_given_a_role
     columns = {"gene": names} | {name: [*top, *own] for (name, own), top in zip(FOUR.items(), tops)}
     dataset = table(columns, samples_in="columns", roles=(("g3", "ignored"),))
     assert [own.name for own in dataset.annotations] == ["batch", "age", "tissue"]
-    assert dataset.variable_names[:5] == ["Row 5", "g0", "g1", "g2", "g4"] and dataset.label == "tissue"
+    assert (
+        dataset.variable_names[:5] == ["Row 5", "g0", "g1", "g2", "g4"]
+        and dataset.label == "tissue"
+    )
     with pytest.raises(DataError, match="No column matches 'g99'"):
         table(columns, samples_in="columns", roles=(("g99", "ignored"),))
 

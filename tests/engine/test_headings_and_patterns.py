@@ -23,11 +23,18 @@ MEANINGS = {
 
 @pytest.mark.parametrize("hint", MEANINGS)
 def test_what_a_heading_suggests(hint):
-    assert {heading: meaning(heading) for heading in MEANINGS[hint]} == dict.fromkeys(MEANINGS[hint], hint)
+    assert {heading: meaning(heading) for heading in MEANINGS[hint]} == dict.fromkeys(
+        MEANINGS[hint], hint
+    )
 
 
 def test_stems_and_units():
-    assert [*map(stem_of, ("Sp01 dry (mg)", "a1b22", "Fe", "117_at"))] == ["Sp# dry", "a#b#", "", "accession"]
+    assert [*map(stem_of, ("Sp01 dry (mg)", "a1b22", "Fe", "117_at"))] == [
+        "Sp# dry",
+        "a#b#",
+        "",
+        "accession",
+    ]
     rows = (["mg", "", "°C", "oak"], ["mg", "oak"], ["mg/l", "(dry)", "a", "b", "%"], [])
     assert [*map(is_units, rows)] == [True, False, True, False]
 
@@ -73,10 +80,16 @@ TRAITS = {
     "whole": ([digits("1.2")], [[1, 1.5], digits("..")]),
     "few": ([digits("1122")], [digits("11223")]),
     "nearly_unique": ([digits("0123456788")], [digits("012345677")]),
-    "numbered": ([digits("012"), digits("013"), digits("21")], [digits("124"), digits("23"), digits("11"), [0, 0.5, 1]]),
+    "numbered": (
+        [digits("012"), digits("013"), digits("21")],
+        [digits("124"), digits("23"), digits("11"), [0, 0.5, 1]],
+    ),
     "rising": ([digits("1.25")], [digits("12"), digits("1223")]),
     "falling": ([digits("5.52")], [digits("5523")]),
-    "ordered": ([digits("1122345"), digits("54321"), digits("01234567890")], [digits("112234"), digits("0123456780")]),
+    "ordered": (
+        [digits("1122345"), digits("54321"), digits("01234567890")],
+        [digits("112234"), digits("0123456780")],
+    ),
     "evenly_spaced": (
         [np.arange(8) * -3, np.arange(8) * 10 + np.eye(8)[3] * 0.19, [*range(10), 50]],
         [range(7), np.zeros(9), np.arange(8) * 10 + np.eye(8)[3] * 0.21, [*range(9), 50]],
@@ -87,7 +100,13 @@ TRAITS = {
     ),
     "like_counts": (
         [digits("0000123"), digits("011111123")],
-        [digits("000123"), digits("01111123"), digits("0000012"), digits("1111111234"), [0, 0, 0, 0, 1, 2, 2.5]],
+        [
+            digits("000123"),
+            digits("01111123"),
+            digits("0000012"),
+            digits("1111111234"),
+            [0, 0, 0, 0, 1, 2, 2.5],
+        ],
     ),
     "grouped": (
         [digits("222221111"), [0] * 27 + [1] * 3],
@@ -119,7 +138,10 @@ TRAITS = {
 
 @pytest.mark.parametrize("trait", TRAITS)
 def test_what_a_columns_values_are_like(trait):
-    having, lacking = ([bool(getattr(Profile(np.array(each, float)), trait)) for each in side] for side in TRAITS[trait])
+    having, lacking = (
+        [bool(getattr(Profile(np.array(each, float)), trait)) for each in side]
+        for side in TRAITS[trait]
+    )
     assert (having, lacking) == ([True] * len(having), [False] * len(lacking))
 
 
@@ -133,7 +155,16 @@ def test_a_long_column_is_examined_in_stretches_from_end_to_end():
 
 @pytest.mark.parametrize(
     ("pattern", "found"),
-    [("fe", [1]), ("2", [3]), ("#2", [1]), ("0-2", [0, 1]), ("3-9", [2, 3]), ("Zn..id", [0, 1, 2]), ("Fe..x", []), ("?E", [1])],
+    [
+        ("fe", [1]),
+        ("2", [3]),
+        ("#2", [1]),
+        ("0-2", [0, 1]),
+        ("3-9", [2, 3]),
+        ("Zn..id", [0, 1, 2]),
+        ("Fe..x", []),
+        ("?E", [1]),
+    ],
 )
 def test_columns_are_picked_by_name_place_range_or_pattern(pattern, found):
     assert matching(pattern, ["id", "Fe", "Zn", "2"]) == found
@@ -153,9 +184,16 @@ def test_spellings_of_one_group_are_merged_unless_they_are_codes_or_names(texts,
 
 
 def test_numbers_under_a_coded_heading_are_groups_unless_they_have_fractions():
-    frame = pl.DataFrame({"batch": [1, 2, 2], "run": [1.0, 2.0, 2.5], "age": [1, 2, 2], "kind": [*"122"]})
+    frame = pl.DataFrame(
+        {"batch": [1, 2, 2], "run": [1.0, 2.0, 2.5], "age": [1, 2, 2], "kind": [*"122"]}
+    )
     annotations, label = annotations_from(frame.cast({"kind": pl.Categorical}))
-    assert [own.levels is not None for own in annotations] == [True, False, False, True] and label == "kind"
+    assert [own.levels is not None for own in annotations] == [
+        True,
+        False,
+        False,
+        True,
+    ] and label == "kind"
 
 
 HALVES, THIRDS, EACH = [*"aaabbb"], [*"aabbcc"], [*"abcdef"]
@@ -189,7 +227,11 @@ def test_which_annotation_is_the_class(columns, label):
 
 @pytest.mark.parametrize(
     ("names", "tool"),
-    [(["mzmed", "rtmed"], "XCMS"), (["Protein.IDs", "Intensity.a"], "MaxQuant"), (["Protein IDs", "a"], None)],
+    [
+        (["mzmed", "rtmed"], "XCMS"),
+        (["Protein.IDs", "Intensity.a"], "MaxQuant"),
+        (["Protein IDs", "a"], None),
+    ],
 )
 def test_a_tools_layout_needs_its_headings_and_its_samples(names, tool):
     assert getattr(known_layout(names), "tool", None) == tool
