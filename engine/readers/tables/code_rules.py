@@ -84,6 +84,7 @@ def design(column: Column) -> Verdict | None:
     # After the measurements, other values are often facts about a site that its samples share.
     if values.regular and (counted or column.leading or few):
         sure = (counted or column.leading) and (values.whole or few)
+        sure = sure and (values.whole or column.first or not (values.distinct * 100 % 1).any())
         return Codes("the design, as it repeats regularly", SURE if sure else LIKELY)
     # A league table is sorted by its wins, from the top; codes are handed out from the bottom.
     if not (values.grouped and values.whole) or (values.falling and not few):

@@ -48,7 +48,11 @@ class Column:
 
     @property
     def first(self) -> bool:
-        return self.index == self.fields.first
+        """Not counting the row numbers that R and pandas put in front."""
+        start = self.fields.first
+        if self.index == start + 1 and self.fields.hint(start) in ("untitled", "counter"):
+            return bool(self.fields.numeric[start]) and self.fields.profile(start).rising
+        return self.index == start
 
     @property
     def last(self) -> bool:

@@ -1,6 +1,6 @@
 """Rules that tell, one column at a time, numbers that are not measurements.
 
-A heading only ever suggests; the values have to bear it out. The first rule to find anything wins.
+A heading only ever suggests; the values have to bear it out. The first of the surest verdicts wins.
 """
 
 import re
@@ -10,7 +10,7 @@ import numpy as np
 from . import code_rules
 from .code_rules import FEWEST_PEERS
 from .column import Column, Rule
-from .profile import NEARLY_ALL
+from .profile import NEARLY_ALL, Profile
 from .verdict import LIKELY, POSSIBLE, SURE, Verdict
 from .vocabulary import without_unit, words_of
 
@@ -29,6 +29,7 @@ CALENDAR = {
     "minute second": (0, 60),
 }
 PARTS = {word: bounds for words, bounds in CALENDAR.items() for word in words.split()}
+_WHOLE_SPANS = {("month", 1, 12), ("mo", 1, 12), ("day", 1, 31)}
 _SHORT = {"mo", "dy", "hr", "mon", "tag", "dia", "second"}  # Mo and Dy are elements
 _NUMBERING = re.compile(r"\w*((?<!o)(?<!ac)(?<!lip)id|num|number|nr|no|index|record|seqn?)")
 _POSITION = re.compile(r"time|t|zeit|depth|age|distance|epoch|frame|step|cycle|scan|days|hours")
@@ -49,11 +50,20 @@ def dates(column: Column) -> Verdict | None:
     return None
 
 
+def _spans(values: Profile, word: str) -> bool:
+    """Whether they are the years, all the months or all the days that a word in the heading names."""
+    if PARTS.get(word, (0, 0))[1] == YEARS[1]:
+        return values.within(*YEARS)
+    return (word, values.low, values.high) in _WHOLE_SPANS
+
+
 def calendar_parts(column: Column) -> Verdict | None:
     words, values, found = column.words, column.values, Verdict("parts of a date")
     years = values.within(*YEARS)
     if column.leading and years and values.whole and (values.ordered or values.few):
         return None if column.half(lambda p: p.within(*YEARS)) else found
+    if values.whole and any(_spans(values, word) for word in words):
+        return found
     alone = words[1:2] in ([], ["of"])  # as in "day of year"
     part = "".join(words[:1] if alone else words[-1:])
     if part not in PARTS or "per" in words or "/" in column.heading:
@@ -75,6 +85,8 @@ def named_identifiers(column: Column) -> Verdict | None:
     says_so = any(word == "id" or word.endswith(("code", "no")) for word in column.words)
     if hint == "untitled" or (says_so and hint in ("identifier", "feature")):
         return found
+    if hint in ("class", "design") and values.levels == 1:
+        return found
     if hint == "identifier" and (values.unique or column.leading or values.low >= LONG_NUMBER / 10):
         return found
     if hint in ("counter", "design", "repeat") and values.rising:
@@ -90,6 +102,10 @@ def named_identifiers(column: Column) -> Verdict | None:
         return found
     if values.nearly_unique and column.outer and column.few(lambda p: p.whole and p.nearly_unique):
         return Verdict("identifiers", SURE if hint == "counter" else LIKELY)
+    if values.grouped and not values.like_codes:
+        return Verdict("identifiers", LIKELY)
+    if column.leading and len(column.words) == 1 and not hint and not values.like_counts:
+        return Verdict("identifiers", POSSIBLE)
     return None
 
 
@@ -114,7 +130,7 @@ def unnamed_identifiers(column: Column) -> Verdict | None:
     evidence = "identifiers, with its long whole numbers"
     one_length = len(str(int(values.high))) == len(str(int(values.low)))
     if column.first and middle >= LONG_NUMBER:
-        sure = column.before_text or column.hint or not titled
+        sure = (column.before_text and one_length) or column.hint or not titled
         return Verdict(evidence, SURE if sure else LIKELY if one_length else POSSIBLE)
     if one_length and values.low >= SERIAL_NUMBER:
         return Verdict(evidence, LIKELY if values.ordered else POSSIBLE)
@@ -178,11 +194,11 @@ COLUMN_RULES: tuple[Rule, ...] = (
     dates,
     calendar_parts,
     named_identifiers,
-    unnamed_identifiers,
     code_rules.codes_for_text,
     code_rules.named_codes,
     row_numbers,
     positions,
+    unnamed_identifiers,
     code_rules.responses,
     code_rules.design,
     constants,

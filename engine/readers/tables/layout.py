@@ -119,7 +119,9 @@ def _worded_header(head: Head, above: range, width: int) -> int | None:
     """Of the rows of words above the data, the one that tells the columns apart best."""
     blank = (head.kinds == EMPTY).all(axis=1)
     ranks: dict[int, tuple[int, ...]] = {}
-    for row in above[-MOST_ROWS_OF_HEADINGS:]:
+    # A series may begin with many rows that are mostly gaps.
+    with_words = [row for row in above if TEXT in head.kinds[row, head.numeric]]
+    for row in with_words[-MOST_ROWS_OF_HEADINGS:]:
         texts = head.row(row)
         numeric = head.numeric[len(texts) == width - 1 :]
         names = [text for text, wanted in zip(texts, numeric) if wanted and text]

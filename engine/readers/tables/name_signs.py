@@ -197,7 +197,10 @@ def many_named_rows(sides: Sides) -> Sign | None:
 
 def unnamed_rows(sides: Sides) -> Sign | None:
     """Variables have names, or an axis, or descriptions."""
-    named = sides.names or sides.columns.hint(sides.naming) or descriptions_of_features(sides)
-    if named or monotonic(sides.columns.profile(sides.naming).known):
+    values, hint = sides.columns.profile(sides.naming), sides.columns.hint(sides.naming)
+    keyed = hint not in (None, "untitled", "counter") or (
+        not values.numbered and (hint or monotonic(values.known))
+    )
+    if sides.names or keyed or descriptions_of_features(sides):
         return None
     return Sign(-HINT if sides.columns.count >= LONG else -2 * HINT)

@@ -129,8 +129,8 @@ def _judged(fields: Fields, variables: list[int], chosen: dict[int, str]) -> dic
             return True
         values, column = fields.profile(index), Column(fields, index, leading, trailing)
         if index not in chosen and values.n:
-            found = (rule(column) for rule in column_rules.COLUMN_RULES)
-            if verdict := next(filter(None, found), None):
+            found = filter(None, (rule(column) for rule in column_rules.COLUMN_RULES))
+            if verdict := max(found, key=lambda own: own.strength, default=None):
                 verdicts[index] = verdict
         return index in verdicts
 

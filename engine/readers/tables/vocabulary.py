@@ -14,11 +14,11 @@ _WORDS = {
         muestra échantillon filename file zip zipcode postcode fips""",
     "counter": "index idx row rownames no nr num number n obs case key order rank rang",
     "class": """class classes label labels group groups species type category target diagnosis
-        treatment trt condition variety cultivar genotype phenotype strain cluster outcome status
+        treatment treat trt grp condition variety cultivar genotype phenotype strain cluster outcome status
         louvain leiden breed produit product
         digit cohort tissue klasse gruppe classe groupe grupo clase""",
     "design": """batch run plate block site station plot transect sex gender operator lot session
-        trial region country state location""",
+        trial region country state location stratum psu""",
     "repeat": "replicate replication rep repetition fold split",
     "date": "date datum fecha timestamp datetime",
     "remark": "comment comments note notes remark remarks description",
