@@ -24,7 +24,7 @@ RULES = {
     "not-features": "Leave out decoys, contaminants and counters' tallies",
     "missing-codes": "Take codes such as -999 as missing",
     "missing-zeros": "Take zeros as missing",
-    "absent-as-zero": "Take what a long table does not list as zero",
+    "absent-as-zero": "Take counts that are left out as zero",
     "answers": "Score worded answers",
     "square-matrix": "Refuse a matrix of correlations or distances",
 }

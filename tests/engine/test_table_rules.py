@@ -70,6 +70,13 @@ SETTING_ASIDE = {
     "codes_for_text": ({"kind": np.array(WORDS)[SOME], **amid("k", SOME)[0]}, "k"),
     "named_codes": amid("Treatment", SOME),
     "row_numbers": amid("q", ROWS + 1),
+    "numbers_within_groups": (
+        {
+            "file": np.repeat(WORDS[:6], 6),
+            **ahead("call", np.cumsum(SOME.reshape(6, 6), 1).ravel())[0],
+        },
+        "call",
+    ),
     "positions": ahead("Depth (m)", np.cumsum(draw().random(N)).round(3)),
     "responses": ({**measured(), "target": draw(4).random(N).round(3)}, "target"),
     "design": ahead("taster no. of the day's panel", np.repeat([114, 33, 705, 974, 205, 62], 6)),
@@ -372,6 +379,44 @@ def test_species_that_a_long_table_does_not_list_are_zero(table):
     )
     assert_array_equal(dataset.values, wide[:, [*map(PLAIN.index, dataset.variable_names)]])
     assert np.isnan(following(dataset, questions(dataset)[-1].remedies[1]).values).sum() == 24
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_blanks_among_counts_are_zeros(table, turned):
+    counts = draw().geometric(0.2, (N, 8)) * (draw(1).random((N, 8)) < 0.4)
+    counts[:, 0], counts[0] = 1, 1
+    cells = np.where(counts, counts.astype(str), "")
+    names = {"OTU": [f"Otu{i}" for i in ROWS]} if turned else {"": [f"site {i}" for i in ROWS]}
+    dataset = table({**names, **dict(zip(WORDS, cells.T))}, roles=((WORDS[0], "variable"),))
+    assert_array_equal(dataset.values, counts.T if turned else counts)
+    (note,) = [note for note in dataset.notes if "taken as zero" in note.method]
+    assert np.isnan(following(dataset, note.remedies[-1]).values).sum() == (counts == 0).sum()
+
+
+def test_skipped_questions_are_not_zeros(table):
+    answers = draw().binomial(4, 0.6, (6, N)) + 1
+    cells = np.where(draw(1).random((6, N)) < 0.4, "", answers.astype(str))
+    dataset = table({"": WORDS, **dict(zip("abcdef", cells))})
+    assert np.isnan(dataset.values).sum() == (cells == "").sum()
+
+
+def test_a_plain_word_beside_numbered_samples_is_doubted(table):
+    samples = [f"cat{i}" for i in range(9)]
+    dataset = table(features(GENES, ["similarity", *samples, "Blank"]))
+    assert dataset.sample_names == [*samples, "Blank"]
+    leave, use = (following(dataset, remedy) for remedy in questions(dataset)[0].remedies)
+    assert (len(leave.values), len(use.values)) == (10, 11)
+    assert not questions(leave) + questions(use)
+
+
+def test_a_header_is_found_above_many_rows_of_gaps(table):
+    columns = {name: np.where(ROWS < 15, "", v.astype(str)) for name, v in measured().items()}
+    assert table(columns | measured("a")).variable_names == [*"abcde"]
+
+
+def test_a_header_may_be_mostly_numbers_that_repeat(table):
+    names = ["2", "4", "8", "16", "2%", "4%", "8%", "16%", "rock", "wood", "slope"]
+    assert table(measured(names)).variable_names == names
 
 
 @pytest.mark.parametrize("layout", ["rows", "columns", "long"])

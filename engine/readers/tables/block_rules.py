@@ -18,6 +18,7 @@ from .vocabulary import TOTAL, without_unit, words_of
 
 RUN = 6  # columns of counts
 FEWEST_PARTS = 4
+HUNDRED = 90, 110
 GRID_REFERENCE = 10_000  # metres; no measurement called x or y is likely to be so large
 _ACROSS = re.compile(r"(?:\w+ )?(?:lon|longi?|lng|longitude?|easting|ew)(?: \w+){0,2}|east")
 _UP = re.compile(r"(?:\w+ )?(?:lati?|latitude?|northing|ns)(?: \w+){0,2}|north")
@@ -116,11 +117,13 @@ def totals(fields: Fields, variables: list[int]) -> Found:
         if not re.fullmatch(TOTAL, " ".join(words_of(fields.headings[index])[:1])):
             continue
         total = fields.profile(index).values
+        # An analysis in per cent has a total even where some of its parts are not listed.
+        near = 0.1 if fields.profile(index).within(*HUNDRED) else 0.002
         for side in (variables[place + 1 :], variables[:place][::-1]):
             running = np.zeros(len(total))
             for count, other in enumerate(side, 1):
                 running += np.nan_to_num(fields.profile(other).values)
-                adds_up = np.isclose(running, total, rtol=0.002).mean() > NEARLY_ALL
+                adds_up = np.isclose(running, total, rtol=near).mean() > NEARLY_ALL
                 if count >= FEWEST_PARTS and adds_up:
                     found[index] = Verdict("the sum of other columns")
                     break
@@ -148,7 +151,7 @@ def sample_sizes(fields: Fields, variables: list[int]) -> Found:
 def among_descriptions(fields: Fields, variables: list[int]) -> Found:
     """Numbers amid text, while the measurements stand together elsewhere."""
     runs = np.split(variables, np.flatnonzero(np.diff(variables) > 1) + 1)
-    main, worded = max(runs, key=len), set(fields.worded)
+    main, worded = max(runs, key=len), {*fields.worded, *np.flatnonzero(fields.empty).tolist()}
     lone = [int(run[0]) for run in runs if len(run) == 1 and run[0] < main[0]]
     amid = [
         index

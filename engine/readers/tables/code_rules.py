@@ -77,6 +77,8 @@ def design(column: Column) -> Verdict | None:
     values = column.values
     if not (column.outer and values.in_turn and (values.whole or values.levels <= MOST_LEVELS)):
         return None
+    if column.words == ["age"] and not values.regular:  # the table is sorted by it
+        return None
     if column.most(lambda p: p.in_turn) or column.in_a_series or values.like_counts:
         return None
     counted = values.whole and values.low in (0, 1) and values.high <= 2 * values.levels

@@ -9,10 +9,11 @@ import numpy as np
 
 from . import code_rules
 from .code_rules import FEWEST_PEERS
-from .column import Column, Rule
+from .column import MOST_PEERS, Column, Rule
+from .families import EDGE
 from .profile import NEARLY_ALL, Profile
 from .verdict import LIKELY, POSSIBLE, SURE, Verdict
-from .vocabulary import without_unit, words_of
+from .vocabulary import ELEMENT, without_unit, words_of
 
 SHORT_RUN, TELLING, LONG = 5, 10, 20  # rows that it takes for a pattern to mean something
 LONG_NUMBER = 10_000
@@ -34,7 +35,7 @@ _SHORT = {"mo", "dy", "hr", "mon", "tag", "dia", "second"}  # Mo and Dy are elem
 _NUMBERING = re.compile(r"\w*((?<!o)(?<!ac)(?<!lip)id|num|number|nr|no|index|record|seqn?)")
 _POSITION = re.compile(r"time|t|zeit|depth|age|distance|epoch|frame|step|cycle|scan|days|hours")
 _HOUSEKEEPING = re.compile(
-    r"(live |real |elapsed |count |acquisition )time|duration|dilution( factor)?|vial|well"
+    r"(live |real |elapsed |count |acquisition )time|dilution( factor)?|vial|well"
     r"|injection( order| volume)?|run order|position|reading"
 )
 
@@ -51,10 +52,10 @@ def dates(column: Column) -> Verdict | None:
 
 
 def _spans(values: Profile, word: str) -> bool:
-    """Whether they are the years, all the months or all the days that a word in the heading names."""
+    """Whether they are the years, all the months or all the days that this word names."""
     if PARTS.get(word, (0, 0))[1] == YEARS[1]:
         return values.within(*YEARS)
-    return (word, values.low, values.high) in _WHOLE_SPANS
+    return values.whole and (word, values.low, values.high) in _WHOLE_SPANS
 
 
 def calendar_parts(column: Column) -> Verdict | None:
@@ -62,7 +63,7 @@ def calendar_parts(column: Column) -> Verdict | None:
     years = values.within(*YEARS)
     if column.leading and years and values.whole and (values.ordered or values.few):
         return None if column.half(lambda p: p.within(*YEARS)) else found
-    if values.whole and any(_spans(values, word) for word in words):
+    if any(_spans(values, word) for word in words):
         return found
     alone = words[1:2] in ([], ["of"])  # as in "day of year"
     part = "".join(words[:1] if alone else words[-1:])
@@ -153,6 +154,18 @@ def row_numbers(column: Column) -> Verdict | None:
     return None
 
 
+def numbers_within_groups(column: Column) -> Verdict | None:
+    """Each recording's calls or each plant's leaves, numbered from one."""
+    values, fields = column.values, column.fields
+    if not (column.leading and values.whole and values.low in (0, 1)):
+        return None
+    for index in [index for index in fields.worded if index < column.index][:MOST_PEERS]:
+        steps = np.diff(values.values)[np.diff(fields.profile(index).values) == 0]
+        if len(steps) >= LONG and (steps > 0).mean() > NEARLY_ALL and np.median(steps) <= 2:
+            return Verdict(f"numbers within each {fields.names[index][:30]}")
+    return None
+
+
 def positions(column: Column) -> Verdict | None:
     """The time or depth at which each row was taken."""
     values = column.values
@@ -176,10 +189,17 @@ def constants(column: Column) -> Verdict | None:
     """One value throughout, ahead of the measurements. A blank pixel or band has a number."""
     values = column.values
     named = column.words and not any(map(str.isdigit, column.heading))
-    constant = values.levels == 1 and values.n >= TELLING and values.low != 0
-    if column.leading and named and constant and not column.half(lambda p: p.levels == 1):
+    if not (column.leading and named and values.n >= TELLING) or column.half(_hardly_varies):
+        return None
+    if not _hardly_varies(values) or values.zeros > 1 / 2:
+        return None
+    if values.levels == 1:
         return Verdict("a setting that is the same for all")
-    return None
+    return Verdict("a setting that is the same for nearly all", LIKELY) if values.whole else None
+
+
+def _hardly_varies(values: Profile) -> bool:
+    return bool(values.counts.max(initial=0) > NEARLY_ALL * values.n)
 
 
 def housekeeping(column: Column) -> Verdict | None:
@@ -187,6 +207,16 @@ def housekeeping(column: Column) -> Verdict | None:
     heading = " ".join(words_of(without_unit(column.heading)))
     if column.leading and len(column.peers) >= FEWEST_PEERS and _HOUSEKEEPING.fullmatch(heading):
         return Verdict("an instrument's settings", SURE if column.before_text else POSSIBLE)
+    if (
+        column.leading
+        and heading == "duration"
+        and any(map(ELEMENT.fullmatch, column.fields.headings[:EDGE]))
+    ):
+        return Verdict("an instrument's settings", SURE if column.before_text else LIKELY)
+    if column.leading and heading in ("n", "sample size") and column.values.whole:
+        return (
+            Verdict("the size of each sample", POSSIBLE) if column.few(lambda p: p.whole) else None
+        )
     return None
 
 
@@ -197,6 +227,7 @@ COLUMN_RULES: tuple[Rule, ...] = (
     code_rules.codes_for_text,
     code_rules.named_codes,
     row_numbers,
+    numbers_within_groups,
     positions,
     unnamed_identifiers,
     code_rules.responses,

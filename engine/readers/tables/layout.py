@@ -147,7 +147,13 @@ def _numbers_are_headings(head: Head, first: int, rest: np.ndarray, has_header: 
     """Whether the first row of numbers names the columns: wavelengths, years or sample numbers."""
     columns = np.flatnonzero(head.kinds[first] == NUMBER)
     values, below = head.numbers[first, columns], head.numbers[np.ix_(rest, columns)]
-    if head.answers.any() or len(np.unique(values)) < len(values):
+    if head.answers.any():
+        return False
+    # Words over several columns that hold nothing but numbers.
+    titles = (head.kinds[first] == TEXT) & head.numeric & ~(head.kinds[rest] == TEXT).any(axis=0)
+    if not has_header and len({head.row(first)[i] for i in np.flatnonzero(titles)}) > 2:
+        return True
+    if len(np.unique(values)) < len(values):
         return False
     steps = np.abs(np.diff(values))
     even = monotonic(values) and np.ptp(steps) <= 0.05 * steps.max()

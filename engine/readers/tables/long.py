@@ -12,16 +12,16 @@ from ...base.notes import Note, Remedy
 from ...base.phrases import counted, listed, made_unique
 from ...data.dataset import find_name
 from ...data.options import ReadOptions
+from .absences import FEWEST_GAPS, lack_zeros, zeros_note
 from .fields import ALL, Fields
 from .profile import determines
 from .turned import ranked
-from .verdict import LIKELY, SURE, Verdict, ruling, switch
+from .verdict import LIKELY, SURE, Verdict, ruling
 from .vocabulary import without_unit, words_of
 
 MOST_COLUMNS, MOST_MEASURED = 80, 12
 MOST_BESIDE = 4  # measurements, such as a retention time, beside the value
 MOST_REPEATS = 6  # values for one cell, on average
-STRAY_ZEROS = 0.05  # of a list that means to leave them out
 FEWEST_VALUES_A_SAMPLE = 1.5
 MOST_CELLS_A_VALUE = 1000  # an emptier table than this was not meant to be pivoted
 _VALUE = re.compile(
@@ -232,20 +232,11 @@ class Pivot:
         return values
 
     def _absent(self, numbers: np.ndarray, filled: float, options: ReadOptions) -> float:
-        """Lists of species leave out those that were not seen, and so hold no zeros."""
+        """What stands for the pairs that the table does not list."""
         chosen = ruling(options, "absent-as-zero")
-        counts = not (numbers % 1 > 0).any() and 0 <= np.nanmin(numbers) <= 1
-        counts = counts and (numbers == 0).mean() < STRAY_ZEROS
-        if filled == 1 or not (counts and filled < 0.7 if chosen is None else chosen):
+        sparse = filled < 1 - FEWEST_GAPS and lack_zeros(numbers)
+        if filled == 1 or not (sparse if chosen is None else chosen):
             return np.nan
         done = "What the table does not list was taken as zero."
-        self.notes.append(
-            Verdict("counts, none of them zero", SURE if chosen else LIKELY).note(
-                done,
-                "Are these counts, with the zeros left out?",
-                switch("Yes, zero", "absent-as-zero", True),
-                switch("Take it as missing", "absent-as-zero", False),
-                done,
-            )
-        )
+        self.notes.append(zeros_note(done, SURE if chosen else LIKELY))
         return 0

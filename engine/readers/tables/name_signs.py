@@ -17,6 +17,7 @@ from .vocabulary import (
     FEATURE_ID,
     SAMPLE_ACCESSION,
     SAMPLE_ID,
+    TREATED,
     meaning,
     spectral_axis,
     words_of,
@@ -33,9 +34,6 @@ _TAXON = re.compile(
     r"[A-Z](([a-z]+|\.)[ _.]+([a-z]{3,}|spp?)(?![A-Za-z]).*|[a-z]+(ceae|idae|ales))"
 )
 _TWO_NUMBERS = re.compile(r".*\d.*[-_A-Za-z]\d.*")
-_TREATED = re.compile(
-    r"(?<![a-z])(ctrl|ctl|control|wt|ko|mock|(un)?treated|tumou?r|normal|qc|blank|rep|dmso)(?![a-z])"
-)
 _SERIES = {"", "v", "x", "f", "q", "pc", "var", "item", "attr", "band", "dim", "col", "column"}
 _PERIOD = re.compile(
     r"\D{0,2}(1[89]|20)\d\d(\D.*)?|(jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)\w{0,6}", re.I
@@ -138,7 +136,7 @@ def headings_of_samples(sides: Sides) -> Sign | None:
     )
     repeated = [count for stem, count in stems.items() if count > 1 and stem not in _SERIES]
     replicates = len(repeated) > 1 and sum(repeated) >= NEARLY_EVERY * len(headings)
-    treated = sum(bool(_TREATED.search(text)) for text in headings) >= len(headings) / 4
+    treated = sum(bool(TREATED.search(text)) for text in headings) >= len(headings) / 4
     if replicates or treated:
         return Sign(GOOD if replicates and treated else FAIR, "the headings look like replicates")
     return None

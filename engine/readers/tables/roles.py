@@ -12,7 +12,7 @@ from ...base.phrases import listed
 from ...data.dataset import Annotation, find_name
 from ...data.options import ROLES, ReadOptions
 from . import block_rules, column_rules
-from .code_rules import MOST_CLASSES, named_codes
+from .code_rules import MOST_CLASSES, MOST_LEVELS, named_codes
 from .column import Codes, Column
 from .families import MOST_ITEMS, ends
 from .fields import UNKNOWN, Fields, matching
@@ -162,7 +162,13 @@ def _judged(fields: Fields, variables: list[int], chosen: dict[int, str]) -> dic
         if len(variables) <= MOST_INSPECTED or fields.hint(index):
             judge(index, False, False)
     apply(block_rules.BLOCK_RULES)
-    return verdicts
+    return {i: verdict for i, verdict in verdicts.items() if verdict.acts or _matters(fields, i)}
+
+
+def _matters(fields: Fields, index: int) -> bool:
+    """What is constant or mostly missing has no part in the result, and is not worth a question."""
+    values = fields.profile(index)
+    return values.levels > 1 and 2 * values.n >= len(values.values)
 
 
 def _settle(
@@ -238,6 +244,7 @@ def _class_rank(fields: Fields, index: int) -> Rank:
         hint != "class",
         hint == "class" and len(words) > 1,
         hint not in (None, "class") and _GROUPINGS.isdisjoint(words),
+        values.levels > MOST_LEVELS,
         fields.titled or not fields.empty[index + 1 :].all(),  # without headings, the last column
         bool(fields.numeric[index]),
     )

@@ -13,6 +13,7 @@ from ...data.dataset import Censored, Dataset, Numbered
 from ...data.options import ReadOptions
 from ..flat_images import as_images
 from . import odd_cells, turned
+from .absences import with_zeros
 from .fields import ALL, Fields, matching
 from .grid import Sheet
 from .long import Long, Pivot
@@ -40,6 +41,7 @@ def dataset_of(sheet: Sheet, table: Table, options: ReadOptions, progress: Progr
         dataset = _from_columns(sheet, table, options, progress)
     else:
         dataset = _from_rows(sheet, table, options, progress)
+    dataset = dataset if table.long else with_zeros(dataset, options)
     values = np.asanyarray(dataset.values)
     if ruling(options, "square-matrix") is not False:
         refuse_square(values)

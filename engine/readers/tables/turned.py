@@ -16,7 +16,16 @@ from .known_layouts import KnownLayout, headed
 from .roles import Roles
 from .rows import Rows
 from .verdict import ruling, switch
-from .vocabulary import COMMENT, DESCRIPTOR, SAMPLE_ID, SUMMARY, is_units, meaning, without_unit
+from .vocabulary import (
+    COMMENT,
+    DESCRIPTOR,
+    SAMPLE_ID,
+    SUMMARY,
+    TREATED,
+    is_units,
+    meaning,
+    without_unit,
+)
 
 MOST_COMPARED, MOST_AT_AN_EDGE = 2000, 30
 ALIKE = 0.6  # the correlation of a sample with the typical one
@@ -85,6 +94,7 @@ def sample_columns(
         samples[: early.max(initial=0)] = False
         asked = _one_measure(columns, samples, "variable" in chosen.values())
         _drop_strangers(grid, rows, columns, samples)
+        asked += _drop_odd_headings(columns, samples, chosen)
     roles = Roles(["variable" if sample else "ignored" for sample in samples], asked)
     if not samples[name] and "name" not in chosen.values():
         roles.of[name] = "name"
@@ -156,13 +166,41 @@ def _drop_strangers(grid: Grid, rows: Rows, columns: Fields, samples: np.ndarray
     for edge in (places, places[::-1]):
         for index in edge[: min(MOST_AT_AN_EDGE, len(places) // 2)]:
             heading = columns.headings[index]
-            same_form = re.sub(r"[\W\d_]+", "", heading) == re.sub(r"[\W\d_]+", "", middle)
+            same_form = _letters(heading) == _letters(middle)
             named = same_form or SAMPLE_ID.fullmatch(heading) or heading[-1:].isdigit()
             own = grid.column(index, lines)
             poor = (own == 0).mean() > 1 / 2  # a site with few species is like no other
             if named or poor or usual < ALIKE or likeness(ranked(own)) > usual / 2:
                 break
             samples[index] = False
+
+
+def _drop_odd_headings(columns: Fields, samples: np.ndarray, chosen: dict[int, str]) -> list[Note]:
+    """A plain word at either end of many samples that all have numbers in their names."""
+    places = np.flatnonzero(samples).tolist()
+    plain = [index for index in places if not re.search(r"\d", columns.headings[index])]
+    numbered = sorted(set(places) - set(plain))
+    if len(numbered) <= 4 * len(plain) or any(numbered[0] < i < numbered[-1] for i in plain):
+        return []
+    stems = {_letters(columns.headings[index]) for index in numbered}
+    odd = [
+        index
+        for index in plain
+        if index not in chosen
+        and _letters(columns.headings[index]) not in stems
+        and not TREATED.search(columns.headings[index].lower())
+    ]
+    if not odd:
+        return []
+    samples[odd], names = False, [columns.names[index] for index in odd]
+    drop, keep = ({"roles": tuple((n, role) for n in names)} for role in ("ignored", "variable"))
+    asked = f"Are {listed(names)} samples?" if names[1:] else f"Is {listed(names)} a sample?"
+    text = f"{asked} All the other columns have numbers in their names. Left out for now."
+    return [Note(text, "question", (Remedy("Leave out", drop), Remedy("Use it", keep)))]
+
+
+def _letters(heading: str) -> str:
+    return re.sub(r"[\W\d_]+", "", heading)
 
 
 def row_fields(

@@ -11,12 +11,12 @@ _WORDS = {
     "identifier": """id ids identifier barcode accession uuid serial code name names sample
         samples specimen patient subject participant respondent individual animal mouse probe
         judge juge assessor panelist panellist consumer taster
-        muestra échantillon filename file zip zipcode postcode fips""",
+        muestra échantillon filename file files zip zipcode postcode fips""",
     "counter": "index idx row rownames no nr num number n obs case key order rank rang",
     "class": """class classes label labels group groups species type category target diagnosis
-        treatment treat trt grp condition variety cultivar genotype phenotype strain cluster outcome status
-        louvain leiden breed produit product
-        digit cohort tissue klasse gruppe classe groupe grupo clase""",
+        treatment treat trt grp condition variety cultivar genotype phenotype strain cluster outcome
+        status louvain leiden breed produit product digit cohort tissue
+        klasse gruppe classe groupe grupo clase""",
     "design": """batch run plate block site station plot transect sex gender operator lot session
         trial region country state location stratum psu""",
     "repeat": "replicate replication rep repetition fold split",
@@ -24,7 +24,7 @@ _WORDS = {
     "remark": "comment comments note notes remark remarks description",
     "feature": """gene genes geneid ensgene symbol protein proteins transcript probeset feature
         features otu asv metabolite metabolites lipid lipids peptide analyte variable parameter
-        taxon taxa pathway""",
+        taxon taxa pathway genome contig orthogroup""",
     "axis": "wavelength wavelengths wavenumber wavenumbers wave wellenlänge wellenzahl",
 }
 _MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
@@ -44,14 +44,14 @@ DESCRIPTOR = re.compile(
     r"([ _.]?(med|min|max))?|(\w+[ _.]?)?length|width|start|end|all"
     r"|(\w+[ _.])?score|mol\w*[ _.]+(weight|mass)|npeaks|charge|entrez.*|chr\w*"
     r"|basemean|ave.?expr|log.?2?.?(f|cpm).*|fold.?change|lfcse|stat|[pq].?val\w*|p.?adj|adj.p.val"
-    r"|(no\.?|#|number of) .+|(unique[ _.])?peptides.*|coverage"
+    r"|(no\.?|#|number of) .+|(unique[ _.])?peptides.*|coverage|intensity|abundance"
     r"|fdr|gweight|.*[ _.]id|id|.*(?-i:[a-z]ID)",
     re.I,
 )
 # As in userid, obsno and birthdate; but not acid, amino and candidate.
 _GLUED = {
     "identifier": re.compile(
-        r"\w+((?<!ac)(?<!lip)(?<!ol)(?<!hum)(?<![aeour])id|code|(?<=[bcdstx])no)"
+        r"\w+((?<!ac)(?<!lip)(?<!ol)(?<!hum)(?<![aeour])id|(?<=[smyt]er)id|code|(?<=[bcdstx])no)"
     ),
     "date": re.compile(r"\w+(?<![ip])date"),
 }
@@ -81,6 +81,7 @@ FEATURE_ID = re.compile(
     r"|(sp\|)?([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2})([-;|].*)?"
     r"|([a-z]{3}-)?(miR|mir|let)-.*"
     r"|(?i:z?otu|asv|sv|gene|probe|peak|protein|transcript|metabolite|taxon)[ _.-]?\d+X?"
+    r"|(?i:z?otu|asv)[ _.-]?\d+[|:; _][A-Za-z].*|[A-Z][A-Za-z]{1,6}[._]?\d{1,3}[gG]\d{4,}.*"
     r"|[kdpgs]__.*|[\da-f]{32}|[ACGT]{40,}|HMDB\d+|K\d{5}|M\d+T\d+(_\d+)?|\d+\.\d+[_/@]\d+\.\d+.*"
     r"|(L?P[CEGISA]|[TDM]A?G|SM|CE|Cer|FA)[ (_.]+[dOP-]*\d+[:_.]\d.*|chr\w+[:_-]\d+.*"
 )
@@ -92,6 +93,9 @@ SAMPLE_ID = re.compile(
     r"|(s|sample|patient|subject|mouse|site|plot|station)[ _.-]?\d+\w?|sample[ _.-].+"
     r"|[ACGT]{12,18}([-.]\d)?",
     re.I,
+)
+TREATED = re.compile(
+    r"(?<![a-z])(ctrl|ctl|control|wt|ko|mock|(un)?treated|tumou?r|normal|qc|blank|rep|dmso|pool)(?![a-z])"
 )
 _ELEMENTS = (
     "Li|Be|Na|Mg|Al|Si|Cl|Ca|Sc|Ti|Cr|Mn|Fe|Co|Ni|Cu|Zn|Ga|As|Se|Rb|Sr|Zr|Nb|Mo|Cd|Sn|Sb|Cs|Ba|La"
@@ -133,7 +137,13 @@ def meaning(heading: str) -> str | None:
         return "untitled"
     if _AXIS_UNIT.fullmatch(heading):
         return "axis"
+    if heading[1:3] == "__":  # a lineage, which may end in "group"
+        return None
     words = words_of(heading)
+    if words in (["sp"], ["spp"]):
+        return "class"
+    if words[:1] in (["sex"], ["gender"]):
+        return "design"
     for hint, glued in _GLUED.items():
         if words and words[0] not in _MEANINGS and glued.fullmatch(words[0]):
             return hint

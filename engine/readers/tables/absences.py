@@ -1,0 +1,63 @@
+"""Lists of species leave out those that were not seen, so that their gaps are zeros."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...base.blocks import spans
+from ...base.notes import Note
+from ...data.dataset import Dataset
+from ...data.options import ReadOptions
+from .families import LONGEST_SCALE
+from .turned import some_of
+from .verdict import LIKELY, SURE, Strength, Verdict, ruling, switch
+
+MOST_EXAMINED = 300  # samples, and variables
+STRAY_ZEROS = 0.05  # of a list that means to leave them out
+FEWEST_GAPS, MOSTLY_GAPS = 0.3, 0.5  # shares of the cells
+MOSTLY_SMALL = 0.6
+
+
+def lack_zeros(numbers: np.ndarray) -> bool:
+    """Whether they are counts that go down to one, and hardly further."""
+    counts = not (numbers % 1 > 0).any() and 0 <= np.nanmin(numbers) <= 1
+    return bool(counts and (numbers == 0).sum() < STRAY_ZEROS * np.isfinite(numbers).sum())
+
+
+def zeros_note(done: str, strength: Strength) -> Note:
+    return Verdict("counts, none of them zero", strength).note(
+        done,
+        "Are these counts, with the zeros left out?",
+        switch("Yes, zero", "absent-as-zero", True),
+        switch("Take it as missing", "absent-as-zero", False),
+        done,
+    )
+
+
+def with_zeros(dataset: Dataset, options: ReadOptions) -> Dataset:
+    """For a wide table. Measurements beside the counts keep their gaps."""
+    values, chosen = np.asanyarray(dataset.values), ruling(options, "absent-as-zero")
+    if chosen is False or values.dtype.kind != "f" or dataset.censored:
+        return dataset
+    strength = SURE if chosen else _evidence(values)
+    if not strength:
+        return dataset
+    blocks = [values[rows] for rows in spans(*values.shape)]
+    counted = ~np.any([(block % 1 > 0).any(axis=0) for block in blocks], axis=0)
+    for block in blocks:
+        block[np.isnan(block) & counted] = 0
+    note = zeros_note("Gaps among the counts were taken as zero.", strength)
+    return replace(dataset, notes=(*dataset.notes, note))
+
+
+def _evidence(values: np.ndarray) -> Strength | None:
+    some = values[np.ix_(*(some_of(np.arange(side), MOST_EXAMINED) for side in values.shape))]
+    counts = some[:, ~(some % 1 > 0).any(axis=0)]
+    gaps = np.isnan(counts)
+    if gaps.sum() < FEWEST_GAPS * some.size or gaps.all() or not lack_zeros(counts):
+        return None
+    # Unlike the answers to a questionnaire, counts get rarer as they rise.
+    listed = counts[~gaps]
+    if (listed <= listed.max() / 3).mean() < MOSTLY_SMALL:
+        return None
+    return SURE if listed.max() > LONGEST_SCALE and gaps.mean() > MOSTLY_GAPS else LIKELY
