@@ -59,3 +59,28 @@ def test_even_decimal_commas_do_not_make_the_separator(tmp_path):
     text = "Soil, air, water, rock\n" + table(";").replace(".", ",")
     (path := tmp_path / "t.txt").write_text(text, "utf-8")
     assert_array_equal(read(path).values, VALUES)
+
+
+def test_long_columns_of_few_spellings_keep_their_gaps_and_groups(tmp_path):
+    random = np.random.default_rng(0)
+    values = random.normal(10, 3, (30_000, 3)).round(3)
+    values[random.random(values.shape) < 0.05] = np.nan
+    groups = random.choice(["wet", "dry", "07"], len(values))
+    lines = [f"{row},{a},{b},{c},{groups[row]}\n" for row, (a, b, c) in enumerate(values)]
+    (path := tmp_path / "t.csv").write_text("id,a,b,c,group\n" + "".join(lines), "utf-8")
+    dataset = read(path)
+    assert_array_equal(dataset.values, values)
+    assert list(dataset.sample_names) == [*map(str, range(len(values)))]
+    assert_array_equal(np.take(dataset.classes.levels, dataset.classes.values), groups)
+    assert any(f"{np.isnan(values).sum():,} × “nan”" in note.text for note in dataset.notes)
+
+
+def test_spaces_in_numbered_answers_do_not_make_the_separator():
+    answers = np.array(["1 - Strongly disagree", "3 - Neutral", "5 - Strongly agree"])
+    rows = np.random.default_rng(0).choice(answers, (40, 3))
+    assert delimited.find_separator("Q1,Q2,Q3\n" + "\n".join(map(",".join, rows))) == ","
+
+
+def test_spaces_between_decimal_commas_do():
+    text = "\n".join(" ".join(map(str, row)) for row in VALUES).replace(".", ",")
+    assert delimited.find_separator(text) == " "

@@ -182,7 +182,10 @@ def find_separator(text: str) -> str:
         return (digits / 2 if separator[0] == " " else digits), int(even)
 
     signs = [sign for sign in (*SEPARATORS.values(), ALIGNED) if sign in sample]
-    scores = {sign: score(sign) for sign in signs if not _only_in_lists(sign, lines)}
+    signs = [sign for sign in signs if not _only_in_lists(sign, lines)]
+    if signs == [","]:
+        return ","
+    scores = {sign: score(sign) for sign in signs}
     # Tabs or semicolons on nearly every line are no accident, whatever the cells hold.
     sure = [
         sign
@@ -192,12 +195,18 @@ def find_separator(text: str) -> str:
     if sure == ["\t"] and _is_padded(text):
         return " "
     best = max(sure or scores, key=scores.__getitem__, default=",")
-    if best[0] == " " and '"' in text:  # quoted prose has spaces, and spoils the sampled lines
+    # Worded answers and prose have spaces too, and quoted prose spoils the sampled lines.
+    if best[0] == " " and ('"' in text or not _splits_evenly(text, best)):
         for sign in ",;\t":
-            lengths = split(text[:FIRST_CHUNK], sign).lengths
-            if lengths[0] > 2 and (lengths == lengths[0]).mean() > 0.8:
+            if _splits_evenly(text, sign):
                 return sign
     return best if best == "," or scores[best] > (0, len(lines) // 2) else ";"
+
+
+def _splits_evenly(text: str, separator: str) -> bool:
+    """Whether nearly all rows have as many cells as the first, and that has several."""
+    lengths = split(text[:FIRST_CHUNK], separator).lengths
+    return bool(lengths[0] > 2 and (lengths == lengths[0]).mean() > 0.8)
 
 
 def _only_in_lists(sign: str, lines: list[str]) -> bool:

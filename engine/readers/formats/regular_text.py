@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from ..tables.cells import GAP
-from ..tables.grid import NO_WORDS, WORDS, Block, block_from_frame
+from ..tables.grid import NO_WORDS, Block, block_from_frame
 
 MOST_TYPED_COLUMNS = 5000  # beyond this Polars spends longer on the columns than on the cells
 USUAL_GAPS = ("NA", "NaN", "nan", "?", "N/A", "#N/A", "null", "n.d.")
@@ -34,6 +34,8 @@ def bytes_only(
     data: bytes, separator: str, decimal: str, width: int, verbatim: list[int]
 ) -> Block | None:
     """Images saved as text: cells from 0 to 255, worked out for all the bytes at once."""
+    if decimal.encode() in data[:PIECE]:
+        return None
     data = b"".join([b"\n\n\n", data, b"" if data.endswith(b"\n") else b"\n"])
     raw, start, parts = np.frombuffer(data, np.uint8), 3, []
     while start < len(data):
@@ -104,8 +106,9 @@ def _with_gaps(block: Block, gaps: np.ndarray, gap: str, data: bytes, sign: byte
     if _has_empty_cell(data, sign):
         return None
     columns, rows = np.divmod(np.flatnonzero(gaps.T).astype(np.int32), len(gaps))
-    words = pl.DataFrame({"row": rows, "column": columns}).with_columns(text=pl.lit(gap), kind=GAP)
-    return block._replace(words=pl.concat([block.words, words.cast(WORDS)]))
+    places = pl.DataFrame({"row": rows, "column": columns})
+    words = places.with_columns(text=pl.lit(gap), kind=pl.lit(GAP, pl.UInt8))
+    return block._replace(words=pl.concat([block.words, words]))
 
 
 SHORTCUTS = (bytes_only, typed)

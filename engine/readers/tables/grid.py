@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,8 @@ from .cells import EMPTY, GAP, NUMBER, Cells, kinds_of, parse_numbers
 
 WORDS = pl.Schema({"row": pl.Int32, "column": pl.Int32, "text": pl.String, "kind": pl.UInt8})
 NO_WORDS = pl.DataFrame(schema=WORDS)
-PLAIN_INTEGER = r"^(?:0|-?[1-9]\d{0,14})?$"  # its number spells it, so the text need not be kept
+PLAIN_INTEGER = r"^(?:0|-?[1-9][0-9]{0,14})?$"  # its number spells it, so the text can go
+MANY_CELLS = 2000  # from here on it pays to read each spelling only once
 
 
 class Block(NamedTuple):
@@ -57,11 +59,12 @@ def narrowed(numbers: np.ndarray) -> np.ndarray:
 def _words(
     rows: np.ndarray, columns: np.ndarray, texts: pl.Series, kinds: np.ndarray
 ) -> pl.DataFrame:
-    table = {"row": rows, "column": columns, "text": texts.str.strip_chars(), "kind": kinds}
-    words = pl.DataFrame(table, WORDS).filter(pl.col("kind") != EMPTY)
-    if NUMBER not in kinds:
-        return words
-    return words.filter((pl.col("kind") != NUMBER) | ~pl.col("text").str.contains(PLAIN_INTEGER))
+    texts, kept = texts.str.strip_chars(), kinds != EMPTY
+    if NUMBER in kinds:
+        kept &= (kinds != NUMBER) | ~texts.str.contains(PLAIN_INTEGER).to_numpy()
+    places = {"row": rows.astype(np.int32), "column": columns.astype(np.int32)}
+    words = pl.DataFrame({**places, "text": texts, "kind": kinds})
+    return words if kept.all() else words.filter(kept)
 
 
 def block_from_cells(
@@ -92,33 +95,54 @@ def block_from_frame(frame: pl.DataFrame, decimal: str, verbatim: list[int]) -> 
     )
     parts, parsed = [NO_WORDS], []
     for column in spelled:
-        texts = frame.to_series(column).cast(pl.String).fill_null("")
-        flat = parse_numbers(texts, decimal)
-        parts.append(_words(np.arange(n), np.full(n, column), texts, kinds_of(texts, flat)))
+        texts = frame.to_series(column).cast(pl.String)
+        flat, words = _read_column(
+            texts.fill_null("") if texts.has_nulls() else texts, column, decimal
+        )
+        parts.append(words)
         parsed.append(pl.Series(frame.columns[column], narrowed(flat)))
     numbers = frame.with_columns(parsed).to_numpy()
     numbers = numbers if numbers.dtype == np.uint8 else narrowed(numbers.astype(float, copy=False))
     return Block(numbers, pl.concat(parts), np.full(n, width))
 
 
+def _read_column(texts: pl.Series, column: int, decimal: str) -> tuple[np.ndarray, pl.DataFrame]:
+    """Its numbers and its words. Most such columns count the rows, or name a few groups."""
+    if texts.str.contains(PLAIN_INTEGER).all():
+        return texts.cast(pl.Float64, strict=False).to_numpy(), NO_WORDS
+    distinct, places = texts, np.arange(len(texts))
+    if len(texts) > MANY_CELLS and texts[:MANY_CELLS].n_unique() < MANY_CELLS / 4:
+        distinct = texts.unique()
+        places = texts.cast(pl.Enum(distinct)).to_physical().to_numpy()
+    numbers = parse_numbers(distinct, decimal)
+    kinds = kinds_of(distinct, numbers).take(places)
+    words = _words(np.arange(len(texts)), np.full(len(texts), column), texts, kinds)
+    return numbers.take(places), words
+
+
 def spelled_numbers(numbers: np.ndarray) -> pl.Series:
+    if (np.abs(numbers) < 1e15).all() and (numbers == np.floor(numbers)).all():
+        return pl.Series(numbers.astype(np.int64)).cast(pl.String)  # several times quicker
     return pl.Series(numbers, nan_to_null=True).cast(pl.String).str.strip_suffix(".0")
 
 
-def _columns_with_gaps(block: np.ndarray) -> np.ndarray:
-    return (
-        np.isnan(block).any(axis=0) if block.dtype.kind == "f" else np.zeros(block.shape[1], bool)
-    )
+def _gaps_of(block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The columns in which some cells are not numbers, and for each of them a bit for every row."""
+    gaps = np.isnan(block.T) if block.dtype.kind == "f" else np.zeros((0, 0), bool)
+    gappy = np.flatnonzero(gaps.any(axis=1))
+    return gappy, np.packbits(gaps[gappy], axis=1)
 
 
 class Grid:
     def __init__(self, blocks: Iterable[Block]) -> None:
         self._blocks: list[np.ndarray] = []
+        self._gaps = []
         words, lengths, spooled, start, size = [], [], [], 0, 0
         with ExitStack() as stack:
             spool = None
             for numbers, some, widths in blocks:
                 words.append(some.with_columns(pl.col("row") + start))
+                self._gaps.append(_gaps_of(numbers))
                 lengths.append(widths.astype(np.int32))
                 start, size = start + len(numbers), size + numbers.nbytes
                 if not spool and memory.comfortable(1.5 * size):
@@ -135,7 +159,6 @@ class Grid:
         self.words, self.lengths = pl.concat(words, rechunk=True), np.concatenate(lengths)
         self.height, self.width = start, self._blocks[0].shape[1]
         self._starts = np.cumsum([0, *map(len, self._blocks)], dtype=np.int32)
-        self._gappy = [*map(_columns_with_gaps, self._blocks)]
         # Counts by row are as long as the table, so they take the smallest type that is safe.
         self.count_type = np.min_scalar_type(-4 * self.width)
 
@@ -152,29 +175,44 @@ class Grid:
         by_row = np.full(len(rows), columns.sum(), self.count_type)
         by_column = len(rows) * columns.astype(int)
         bounds = np.searchsorted(rows, self._starts)
-        for block, gappy, start, low, high in zip(
-            self._blocks, self._gappy, self._starts, bounds, bounds[1:]
+        for (gappy, packed), block, start, low, high in zip(
+            self._gaps, self._blocks, self._starts, bounds, bounds[1:]
         ):
-            if len(wanted := np.flatnonzero(gappy & columns)):
-                few = 4 * len(wanted) < self.width
-                gaps = np.isnan(block[:, wanted]) if few else np.isnan(block)[:, wanted]
-                if high - low < len(block):
-                    gaps = gaps[rows[low:high] - start]
-                by_row[low:high] -= gaps.view(np.int8).sum(axis=1, dtype=self.count_type)
-                by_column[wanted] -= gaps.sum(axis=0, dtype=np.int32)
+            wanted = columns[gappy]
+            if not wanted.any():
+                continue
+            bits = packed[wanted]
+            if high - low < len(block):
+                chosen = np.zeros(len(block), bool)
+                chosen[rows[low:high] - start] = True
+                bits &= np.packbits(chosen)
+            by_column[gappy[wanted]] -= np.bitwise_count(bits).sum(axis=1, dtype=int)
+            gaps = np.unpackbits(bits, axis=1).view(np.int8).sum(axis=0, dtype=self.count_type)
+            by_row[low:high] -= gaps.take(rows[low:high] - start)
         return by_row, by_column
 
     def _among(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         in_rows, in_columns = np.zeros(self.height, bool), np.zeros(self.width + 1, bool)
         in_rows[rows], in_columns[columns] = True, True
         row, column = self.words["row"].to_numpy(), self.words["column"].to_numpy()
-        return in_rows[row] & in_columns[np.minimum(column, self.width)]
+        return in_rows.take(row) & in_columns.take(column, mode="clip")
 
     def words_in(self, rows: np.ndarray, columns: np.ndarray) -> pl.DataFrame:
         return self.words.filter(self._among(rows, columns))
 
+    @cached_property
+    def spellings(self) -> pl.Series:
+        return self.words["text"].unique()
+
+    def words_like(self, kind: int, pattern: str) -> pl.DataFrame:
+        if not self.spellings.str.contains(pattern).any():
+            return NO_WORDS
+        return self.words.filter((pl.col("kind") == kind) & pl.col("text").str.contains(pattern))
+
     def count_words(self, kind: int, rows: np.ndarray, columns: np.ndarray, by: str) -> np.ndarray:
-        wanted = self._among(rows, columns) & (self.words["kind"].to_numpy() == kind)
+        wanted = self.words["kind"].to_numpy() == kind
+        if wanted.any():
+            wanted &= self._among(rows, columns)
         places = self.words[by].to_numpy()[wanted]
         if by == "column":
             return np.bincount(places, minlength=self.width)
@@ -188,6 +226,7 @@ class Grid:
         for block, start in zip(self._blocks, self._starts):
             inside = (rows >= start) & (rows < start + len(block))
             block[rows[inside] - start, columns[inside]] = numbers[inside]
+        self._gaps = [*map(_gaps_of, self._blocks)]
         self.words = self.words.join(words, ["row", "column"], "anti", maintain_order="left")
 
     def take_as_gaps(self, words: pl.DataFrame) -> None:
@@ -210,14 +249,20 @@ class Grid:
         """The cells at the rising `places` in one "row" or "column", as text."""
         own = np.flatnonzero(self.words[along].to_numpy() == index)
         across = self.words["column" if along == "row" else "row"].to_numpy()[own]
+        if not np.isin(across, places, kind="table").any():
+            return self._spelled_numbers(along, index, places).fill_null("")
         source = np.full(max(across.max(initial=0), places.max(initial=0)) + 1, -1, np.int32)
         source[across] = own
         found = pl.Series(source[places])
         texts = self.words["text"].gather(found.set(found < 0, None))
         if texts.null_count():
-            numbers = self.row(index)[places] if along == "row" else self.column(index, places)
-            texts = texts.zip_with(texts.is_not_null(), spelled_numbers(numbers))
+            texts = texts.zip_with(texts.is_not_null(), self._spelled_numbers(along, index, places))
         return texts.fill_null("")
+
+    def _spelled_numbers(self, along: str, index: int, places: np.ndarray) -> pl.Series:
+        return spelled_numbers(
+            self.row(index)[places] if along == "row" else self.column(index, places)
+        )
 
     def spelled(self, along: str, index: int, places: np.ndarray) -> list[str]:
         return self.texts(along, index, places).to_list()

@@ -22,7 +22,7 @@ MOST_GROUPS = 12  # so few quantities, such as "24 h" and "48 h", are levels of 
 
 def read_quantities(grid: Grid, rows: np.ndarray, names: list[str], decimal: str) -> list[Note]:
     """Turn columns like "5.1 cm", or "532M" and "1.15B", into numbers."""
-    found = grid.words.filter((pl.col("kind") == TEXT) & pl.col("text").str.contains(QUANTITY))
+    found = grid.words_like(TEXT, QUANTITY)
     if found.is_empty():
         return []
     found = found.filter(np.isin(found["row"].to_numpy(), rows))
@@ -56,17 +56,28 @@ def read_quantities(grid: Grid, rows: np.ndarray, names: list[str], decimal: str
     return [Note(f"{start} {listed(columns)}.") for start, columns in said.items() if columns]
 
 
-def censored_cells(words: pl.DataFrame, decimal: str) -> pl.DataFrame:
-    """Of these words, those that say "beyond a limit", with the `limit` and whether `above` it."""
-    text = pl.col("text")
-    cells = words.filter(
-        (pl.col("kind") == GAP) & text.str.contains(f"{BELOW_LIMIT}|{ABOVE_LIMIT}")
-    )
+def censored_cells(grid: Grid, rows: np.ndarray, columns: np.ndarray, decimal: str) -> pl.DataFrame:
+    """Those that say "beyond a limit", by place among these, with the `limit` and if `above` it."""
+    cells = grid.words_like(GAP, f"{BELOW_LIMIT}|{ABOVE_LIMIT}")
+    if cells.is_empty():
+        return cells
+    cells = _within(cells, rows, columns)
     stated = cells["text"].str.extract(r"^[<>≤≥]=? ?(-?[\d.,]+(?:[eE]-?\d+)?)").fill_null("")
     other = "," if decimal == "." else "."  # limits are often typed by hand, with either mark
     limits = parse_numbers(stated, decimal)
     limits = np.where(np.isnan(limits), parse_numbers(stated, other), limits)
-    return cells.with_columns(limit=limits, above=text.str.contains(ABOVE_LIMIT))
+    return cells.with_columns(
+        row=np.searchsorted(rows, cells["row"].to_numpy()),
+        column=np.searchsorted(columns, cells["column"].to_numpy()),
+        limit=limits,
+        above=pl.col("text").str.contains(ABOVE_LIMIT),
+    )
+
+
+def _within(words: pl.DataFrame, rows: np.ndarray, columns: np.ndarray) -> pl.DataFrame:
+    return words.filter(
+        np.isin(words["row"].to_numpy(), rows) & np.isin(words["column"].to_numpy(), columns)
+    )
 
 
 def refuse_other_mark(
@@ -78,10 +89,10 @@ def refuse_other_mark(
     least: np.ndarray,
 ) -> None:
     """Numbers with the other decimal mark: at least `least` of them in a column are an error."""
-    words = grid.words.filter((pl.col("kind") == TEXT) & pl.col("text").str.contains(MARKED))
-    words = words.filter(
-        np.isin(words["row"].to_numpy(), rows) & np.isin(words["column"].to_numpy(), among)
-    )
+    words = grid.words_like(TEXT, MARKED)
+    if words.is_empty():
+        return
+    words = _within(words, rows, among)
     words = words.filter(
         ~np.isnan(parse_numbers(words["text"], "," if sheet.decimal == "." else "."))
     )
@@ -95,11 +106,9 @@ def refuse_other_mark(
         )
 
 
-def missing_notes(
-    sheet: Sheet, grid: Grid, rows: np.ndarray, columns: np.ndarray, names: list[str]
-) -> list[Note]:
+def missing_notes(sheet: Sheet, words: pl.DataFrame, names: list[str], missing: int) -> list[Note]:
     """Count the missing cells by kind. An infinity is not a gap, and is refused."""
-    words = grid.words_in(rows, columns).filter(pl.col("kind") != NUMBER)
+    words = words.filter(pl.col("kind") != NUMBER)
     spellings = words.group_by("text").len().sort(["len", "text"], descending=[True, False])
     for text in spellings["text"].filter(spellings["text"].str.contains(INFINITE_PATTERN))[:1]:
         row, column, *_ = words.filter(pl.col("text") == text).row(0)
@@ -107,9 +116,6 @@ def missing_notes(
             f"{sheet.line} {row + 1} has an infinite value ({text}) under {names[column]}. "
             "Correct the cell, or empty it so that it counts as missing."
         )
-    present = grid.count_numbers(rows, np.isin(np.arange(grid.width), columns))[0].sum()
-    if not (missing := len(rows) * len(columns) - int(present)):
-        return []
     kinds = [f"{count:,} × “{text[:20]}”" for text, count in spellings.head(8).rows()]
     different = len(spellings)
     if missing > len(words):

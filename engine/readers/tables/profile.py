@@ -29,7 +29,7 @@ class Profile:
         self.low: float
         self.high: float
         self.low, self.high = self.distinct[[0, -1]].tolist() if self.n else (math.nan, math.nan)
-        self.whole = bool(self.n) and not (self.distinct % 1).any()
+        self.whole = bool(self.n) and np.array_equal(self.distinct, np.floor(self.distinct))
         self.unique, self.few = self.levels == self.n, self.levels <= self.n / 2
         self.nearly_unique, self.binary = self.levels >= NEARLY_ALL * self.n, self.levels == 2
         self.zeros = float((self.known == 0).sum() / max(self.n, 1))  # their share

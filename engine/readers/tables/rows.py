@@ -60,12 +60,15 @@ class Tally:
 
 def _first_words(grid: Grid) -> pl.DataFrame:
     """Each row's first word, where it may mark the row as something other than a sample."""
+    marks = f"{COMMENT_LABEL}|{_label(SUMMARY, LIMIT)}"
+    if not grid.spellings.str.contains(marks).any():
+        return grid.words.clear()
     row, column, kind = (grid.words[name].to_numpy() for name in ("row", "column", "kind"))
     worded = (kind == TEXT) | ((kind == GAP) & (column == 0))
     first = np.full(grid.height, grid.width, np.int32)
     np.minimum.at(first, row[worded], column[worded])
     words = grid.words.filter(worded & (first[row] == column))
-    return words.filter(pl.col("text").str.contains(f"{COMMENT_LABEL}|{_label(SUMMARY, LIMIT)}"))
+    return words.filter(pl.col("text").str.contains(marks))
 
 
 def _label(*patterns: str) -> str:

@@ -15,7 +15,7 @@ from ..flat_images import as_images
 from . import odd_cells, turned
 from .absences import with_zeros
 from .fields import ALL, Fields, matching
-from .grid import Sheet
+from .grid import NO_WORDS, Sheet
 from .long import Long, Pivot
 from .missing_codes import without_codes
 from .roles import Roles, annotations_of, chosen_roles, describing, find_row_roles
@@ -95,19 +95,15 @@ def _checked_cells(
             if aside
             else None,
         )
+    present = grid.count_numbers(rows, np.isin(np.arange(grid.width), columns))[1].sum()
+    if not (missing := len(rows) * len(columns) - int(present)):
+        return NO_WORDS, []
     words = grid.words_in(rows, columns)
-    censored = odd_cells.censored_cells(words, sheet.decimal)
-    places = {"row": rows, "column": columns}
-    censored = censored.with_columns(
-        **{
-            side: np.searchsorted(among, censored[side].to_numpy())
-            for side, among in places.items()
-        }
-    )
+    censored = odd_cells.censored_cells(grid, rows, columns, sheet.decimal)
     settled = set(
         columns.tolist() if table.turned or table.long else chosen_roles(fields.names, options)
     )
-    notes = odd_cells.missing_notes(sheet, grid, rows, columns, fields.names)
+    notes = odd_cells.missing_notes(sheet, words, fields.names, missing)
     return censored, notes + odd_cells.stray_text_notes(
         sheet, words, fields.names, len(rows), settled
     )

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import polars as pl
 
 from ...base.errors import DataError, Progress
 from ...base.notes import Note, Remedy
@@ -132,7 +131,7 @@ def _column_fields(grid: Grid, rows: np.ndarray, headings: list[str], names: lis
     numbers = grid.count_numbers(rows, every >= 0)[1]
     words = grid.count_words(TEXT, rows, every, "column")
     # With no numbers at all, "<50" and ">50" are groups and not gaps.
-    above = grid.words.filter((pl.col("kind") == GAP) & pl.col("text").str.contains("^[>≥]"))
+    above = grid.words_like(GAP, "^[>≥]")
     words[np.intersect1d(above["column"].to_numpy(), np.flatnonzero(numbers == 0))] = len(rows)
     # Doses such as "control", 10 and 50 are groups too.
     for index in np.flatnonzero((words > 1) & (numbers > words))[:MOST_VERBATIM].tolist():
