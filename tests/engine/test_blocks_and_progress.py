@@ -21,8 +21,8 @@ from engine.base import blocks, memory
 from engine.base.density import Window, density
 from engine.base.errors import quietly, stage
 from engine.base.sparse import Sparse
-from engine.measures import accuracy, group_test, groups, outliers, replicates, stability, verdicts
 from engine.fit.new_samples import project
+from engine.measures import accuracy, group_test, groups, outliers, replicates, stability, verdicts
 from engine.output.arrays import write_images
 from engine.output.export import available_tables, write_tables
 from engine.prepare import columns, imputation
@@ -32,7 +32,7 @@ from engine.readers.formats import delimited, gct, workbook
 from engine.readers.specimens import SPECIMENS
 from engine.readers.tables import frames
 
-from ..helpers import low_rank, read_csv, write_table
+from ..helpers import low_rank, write_table
 from .made import fit, normal, table
 
 
@@ -122,7 +122,9 @@ def judged(bar):
 
 
 def drawn(bar):
-    return density(np.arange(5.0), normal(6, 5), np.ones((6, 3)), Window((0, 4), (-2, 2), 9, 9), 1, bar)
+    return density(
+        np.arange(5.0), normal(6, 5), np.ones((6, 3)), Window((0, 4), (-2, 2), 9, 9), 1, bar
+    )
 
 
 def with_few_components(bar):
@@ -139,7 +141,10 @@ def with_few_components(bar):
         ("Cross-validating", lambda bar: accuracy.accuracy(fit(SITES), progress=bar).rows),
         ("Classifying", lambda bar: accuracy.accuracy(fit(SITES), SITES, 0, bar).predicted(2)),
         ("Comparing", lambda bar: groups.associations(fit(SITES), bar).shares),
-        ("Testing the groups", lambda bar: group_test.permanova(normal(8, 2), np.arange(8) % 2, bar)),
+        (
+            "Testing the groups",
+            lambda bar: group_test.permanova(normal(8, 2), np.arange(8) % 2, bar),
+        ),
         ("Testing the groups", lambda bar: group_test.group_test(fit(SITES), "site", bar).outcome),
         ("Testing the groups", with_few_components),
         ("Finding the reasons", judged),
@@ -229,7 +234,10 @@ def test_the_moments_of_sparse_columns_are_numpys(monkeypatch, chosen, offset, f
     matrix = Sparse.of(sparse.csr_array(x)).choosing(columns=chosen and np.array(chosen))
     x = x[:, chosen] if chosen else x
     if function:
-        matrix, x = replace(matrix, functions=(lambda values: function(values) + 2,)), function(x) + 2
+        matrix, x = (
+            replace(matrix, functions=(lambda values: function(values) + 2,)),
+            function(x) + 2,
+        )
     assert_allclose(columns.moments(matrix, quietly), [x.mean(axis=0), x.var(axis=0, ddof=1)], 1e-6)
     assert_allclose(matrix[:], x)
 
@@ -237,7 +245,9 @@ def test_the_moments_of_sparse_columns_are_numpys(monkeypatch, chosen, offset, f
 def test_a_typical_value_is_the_median_of_a_hundred_rows_or_so():
     x = normal(127, 3)
     middle, spread = columns.typical(x)
-    assert_allclose([middle, spread], [np.median(x, axis=0), abs(x - np.median(x, axis=0)).mean(axis=0)])
+    assert_allclose(
+        [middle, spread], [np.median(x, axis=0), abs(x - np.median(x, axis=0)).mean(axis=0)]
+    )
 
 
 @pytest.fixture
@@ -282,7 +292,11 @@ NO_DATA = [(42113, "s", 0, "-9", True)]
     [
         (lambda path: tiff(path, compression="zlib"), "One page of it", X.nbytes),
         (tiff, "Cutting up this image", X.nbytes),
-        (lambda path: tiff(path, np.stack([X, X + 1]), extratags=NO_DATA), "Marking its gaps", 2 * X.nbytes),
+        (
+            lambda path: tiff(path, np.stack([X, X + 1]), extratags=NO_DATA),
+            "Marking its gaps",
+            2 * X.nbytes,
+        ),
         (texts, "/labels", 150),
         (by_columns, "Its sparse matrix", 1500 * (8 + 4)),
         (market, "Reading it", 1500 * (8 + 4 + 4)),
@@ -292,7 +306,9 @@ NO_DATA = [(42113, "s", 0, "-9", True)]
     ],
     ids=range(9),
 )
-def test_a_reader_asks_for_a_few_times_the_memory_that_it_will_hold(tmp_path, asked, write, what, held):
+def test_a_reader_asks_for_a_few_times_the_memory_that_it_will_hold(
+    tmp_path, asked, write, what, held
+):
     write(tmp_path / "file")
     read(next(tmp_path.iterdir()))
     assert held <= asked[what] <= 8 * held and asked[what] - held not in range(1, held // 4)
@@ -307,7 +323,9 @@ def test_filling_in_asks_for_a_few_times_the_memory_of_the_table(asked):
 
 @pytest.mark.parametrize(("cap", "free"), [(-1, 900), (700, 500), (5000, 900)])
 def test_a_cap_on_the_process_limits_the_free_memory(monkeypatch, cap, free):
-    process = SimpleNamespace(rlimit=lambda _: (cap, 0), memory_info=lambda: SimpleNamespace(data=200))
+    process = SimpleNamespace(
+        rlimit=lambda _: (cap, 0), memory_info=lambda: SimpleNamespace(data=200)
+    )
     machine = {"RLIMIT_DATA": 2, "RLIM_INFINITY": -1, "Process": lambda: process}
     machine["virtual_memory"] = lambda: SimpleNamespace(available=900)
     monkeypatch.setattr(memory, "psutil", SimpleNamespace(**machine))
@@ -339,7 +357,9 @@ def test_a_few_megabytes_are_never_refused(monkeypatch):
         (np.s_[::-50], 4, 4),
     ],
 )
-def test_rows_on_disk_are_read_together_where_that_is_cheaper(tmp_path, monkeypatch, key, calls, rows_read):
+def test_rows_on_disk_are_read_together_where_that_is_cheaper(
+    tmp_path, monkeypatch, key, calls, rows_read
+):
     x, reads, bytes_at = normal(200, 100), [], on_disk._bytes_at
     x.tofile(path := tmp_path / "x")
 
@@ -368,7 +388,14 @@ def test_an_array_on_disk_refuses_rows_that_it_lacks_and_keeps_no_more_than_was_
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"shuffle": True}, {"fletcher32": True}, {"scaleoffset": 0}, {"compression": "lzf"}, {"gap": True}],
+    [
+        {},
+        {"shuffle": True},
+        {"fletcher32": True},
+        {"scaleoffset": 0},
+        {"compression": "lzf"},
+        {"gap": True},
+    ],
 )
 @pytest.mark.parametrize("dtype", ["u2", ">i8"])
 def test_a_packed_vector_is_read_as_hdf5_reads_it(tmp_path, options, dtype):
@@ -388,7 +415,9 @@ def test_a_long_packed_vector_is_read_in_parts_of_about_a_million(tmp_path):
     assert bar["Reading"] == [0, 1 / 3, 2 / 3, 1]
 
 
-def test_an_hdf5_array_beyond_memory_stays_on_disk_unless_it_was_never_written(tmp_path, monkeypatch):
+def test_an_hdf5_array_beyond_memory_stays_on_disk_unless_it_was_never_written(
+    tmp_path, monkeypatch
+):
     monkeypatch.setattr(memory, "comfortable", lambda size: size < 1000)
     with h5py.File(tmp_path / "v.h5", "w") as file:
         file["whole"], file["small"] = X, X[:2]
@@ -403,8 +432,12 @@ def test_an_hdf5_array_beyond_memory_stays_on_disk_unless_it_was_never_written(t
             hdf5_items.values_of(claimed)
 
 
-@pytest.mark.parametrize(("cells", "filled", "kept"), [(59, 19, True), (60, 19, False), (59, 20, False)])
-def test_a_matrix_stays_sparse_if_it_is_large_and_under_a_third_full(monkeypatch, cells, filled, kept):
+@pytest.mark.parametrize(
+    ("cells", "filled", "kept"), [(59, 19, True), (60, 19, False), (59, 20, False)]
+)
+def test_a_matrix_stays_sparse_if_it_is_large_and_under_a_third_full(
+    monkeypatch, cells, filled, kept
+):
     monkeypatch.setattr(stored, "LARGEST_DENSE", cells)
     matrix = sparse.csr_array((np.arange(60) < filled).reshape(6, 10) * 1.5)
     assert isinstance(stored.compact(matrix, quietly), Sparse) == kept

@@ -1,6 +1,6 @@
 """How figures use their room, what their options do, and where their excerpts begin."""
 
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,8 +11,8 @@ from engine.base.colouring import signed_pixels
 from engine.base.errors import quietly
 from engine.data.dataset import Annotation
 from engine.project.project import Analysis, Project
-from gui.figures import group_test, listings
-from gui.figures.catalogue import FIGURES, TABS
+from gui.figures import listings
+from gui.figures.catalogue import TABS
 from gui.figures.parts import as_image, is_curve
 from gui.figures.scree import Spacing, kept_at
 from gui.figures.space import Box, spun
@@ -21,13 +21,11 @@ from gui.plotting.marks import Arrows, Bars, Curves, Labels, Line, Points, Segme
 from ..engine.made import normal, uncorrelated
 from ..helpers import low_rank
 from .cases import (
-    IRIS_TRUTH,
     KINDS,
     chart,
     dataset,
     figure,
     holds,
-    images,
     iris,
     marks,
     number,
@@ -38,6 +36,7 @@ from .cases import (
     xy,
 )
 from .test_conventions import X, everything, lesson, tilted
+from .test_judging import shell
 
 
 @pytest.fixture(params=["table", "spectra", "images"])
@@ -87,7 +86,12 @@ def test_the_marks_are_in_view_and_fill_most_of_it(made):
 def test_rows_of_bars_and_boxes_have_the_same_air_at_both_ends(made):
     for name, drawn in charts_of(made):
         for axis in (drawn.x, drawn.y):
-            if axis and axis.ticks and [*axis.ticks] == [*range(len(axis.ticks))] and name != "outliers":
+            if (
+                axis
+                and axis.ticks
+                and [*axis.ticks] == [*range(len(axis.ticks))]
+                and name != "outliers"
+            ):
                 before, after = -min(axis.span), max(axis.span) - max(axis.ticks)
                 assert before == pytest.approx(after) and 0.5 <= before <= 0.75, name
 
@@ -95,10 +99,14 @@ def test_rows_of_bars_and_boxes_have_the_same_air_at_both_ends(made):
 def test_lines_and_points_are_thick_enough_to_print_and_thin_enough_to_tell_apart(made):
     for name, drawn in charts_of(made):
         for mark in marks(drawn, Line | Segments):
-            assert 0.5 < mark.width <= (4 if mark.colour == "paper" else 3 if name == "pairs" else 2), name
+            assert (
+                0.5 < mark.width <= (4 if mark.colour == "paper" else 3 if name == "pairs" else 2)
+            ), name
             assert mark.width < 1.6 or not getattr(mark, "filled", False), name
         for mark in marks(drawn, Points):
-            assert 0.5 < mark.opacity <= 1 and (mark.size in (None, 0, 1) or 3 <= mark.size <= 13), name
+            assert 0.5 < mark.opacity <= 1 and (
+                mark.size in (None, 0, 1) or 3 <= mark.size <= 13
+            ), name
 
 
 def test_charts_side_by_side_or_stacked_share_the_room_fairly(made):
@@ -106,7 +114,9 @@ def test_charts_side_by_side_or_stacked_share_the_room_fairly(made):
         for row in each.rows:
             weights = [drawn.weight for drawn in row]
             assert name == "Data" or (min(weights) > 0 and max(weights) < 2 * min(weights)), name
-        assert not each.heights or (len(each.heights) == len(each.rows) and min(each.heights) >= 1), name
+        assert not each.heights or (
+            len(each.heights) == len(each.rows) and min(each.heights) >= 1
+        ), name
 
 
 def test_no_panel_gets_over_twice_the_usual_room_or_under_half():
@@ -177,7 +187,10 @@ def test_each_number_on_the_box_stands_beside_the_place_of_its_value(turn, tilt)
         starts, ends = edges.starts.T[rims], edges.ends.T[rims]
         outer = ((starts + ends)[:, 0 if axis == 2 else 1]).argmin()  # the left or the lower
         start, way = starts[outer], ends[outer] - starts[outer]
-        for own, value, away in [(text, (low + high) / 2, 0.5), *((n, number(n.text), 0.2) for n in numbers)]:
+        for own, value, away in [
+            (text, (low + high) / 2, 0.5),
+            *((n, number(n.text), 0.2) for n in numbers),
+        ]:
             offset = [own.x, own.y] - (start + way * (value - low) / (high - low))
             assert_allclose([offset @ way, np.hypot(*offset)], [0, away], atol=1e-9)
             assert offset @ (start + way / 2) > 0
@@ -212,7 +225,9 @@ def test_equal_axes_keep_each_component_in_the_middle_of_the_box():
 def test_up_to_thirty_components_are_evenly_spaced_each_with_its_dot(count, leading):
     drawn = chart("scree", table(normal(40, count)), k=14)
     assert len(marks(drawn, Points)[0].x) == leading and drawn.x.whole == (leading == count)
-    last = max(bars.places.max() + bars.thickness / 2 for bars in marks(drawn, Bars) if len(bars.places))
+    last = max(
+        bars.places.max() + bars.thickness / 2 for bars in marks(drawn, Bars) if len(bars.places)
+    )
     assert 0.1 < drawn.x.span[1] - last < 0.45 and 0.1 < 0.64 - drawn.x.span[0] < 0.45
     if leading < count:
         _, kept, _, rest = marks(drawn, Bars)
@@ -233,7 +248,16 @@ def test_a_click_keeps_the_components_whose_bars_it_has_mostly_passed():
     assert [kept_at(scene(wine()), place) for place in (2.7, 2.8, 3.7, 3.8)] == [2, 3, 3, 4]
 
 
-@pytest.mark.parametrize(("smallest", "decades"), [(0.2, "1 0 -1"), (0.11, "1 0 -1 -2"), (2e-4, "1 0 -1 -2 -3 -4"), (2e-5, "1 -1 -3 -5"), (2e-12, "1 -2 -5 -8 -11")])
+@pytest.mark.parametrize(
+    ("smallest", "decades"),
+    [
+        (0.2, "1 0 -1"),
+        (0.11, "1 0 -1 -2"),
+        (2e-4, "1 0 -1 -2 -3 -4"),
+        (2e-5, "1 -1 -3 -5"),
+        (2e-12, "1 -2 -5 -8 -11"),
+    ],
+)
 def test_a_log_scale_has_at_most_six_decades_and_room_under_the_smallest_bar(smallest, decades):
     made = table(uncorrelated(9, 2) * np.sqrt([20, smallest]), settings=Settings(scale="none"))
     drawn = chart("scree", made, {"scree.log": True, "scree.eigenvalues": True})
@@ -255,20 +279,27 @@ def test_up_to_fourteen_variables_have_a_bar_each(p, bars):
     assert bool(chart("reconstruction", table(x)).right) == bars
 
 
-@pytest.mark.parametrize(("shape", "shown"), [((2, 639), (2, 639)), ((641, 2), (321, 1)), ((3, 1400), (1, 467))])
+@pytest.mark.parametrize(
+    ("shape", "shown"), [((2, 639), (2, 639)), ((641, 2), (321, 1)), ((3, 1400), (1, 467))]
+)
 def test_a_large_image_is_thinned_to_what_a_panel_can_show(shape, shown):
     result = Analysis.of(Project(Dataset.from_array(normal(3, *shape)))).result
     assert as_image(result, result.components[0]).shape == shown
 
 
-@pytest.mark.parametrize(("count", "counted", "named"), [(25, True, True), (26, False, True), (100, False, True), (101, False, False)])
+@pytest.mark.parametrize(
+    ("count", "counted", "named"),
+    [(25, True, True), (26, False, True), (100, False, True), (101, False, False)],
+)
 def test_a_large_confusion_matrix_loses_its_counts_and_then_its_names(count, counted, named):
     known = dataset(normal(2 * count, 2), kind=[f"k{i % count}" for i in range(2 * count)])
     drawn = chart("confusion", Analysis.of(Project(known, test=known)))
     assert (bool(drawn.marks[0].texts), bool(drawn.x.ticks)) == (counted, named)
 
 
-@pytest.mark.parametrize(("count", "ticks"), [(6, "1 2 3 6"), (7, "1 2 3 5 7"), (14, "1 2 3 5 10 14")])
+@pytest.mark.parametrize(
+    ("count", "ticks"), [(6, "1 2 3 6"), (7, "1 2 3 5 7"), (14, "1 2 3 5 10 14")]
+)
 def test_the_last_number_on_the_accuracy_axis_has_room(count, ticks):
     known = dataset(normal(20, count), kind=[*"ab"] * 10)
     axis = chart("accuracy", Analysis.of(Project(known, test=known))).x
@@ -285,20 +316,33 @@ def test_up_to_sixteen_boxes_are_named(count, named):
 @pytest.mark.parametrize(("count", "means"), [(12, 12), (13, 0)])
 def test_up_to_twelve_groups_of_spectra_get_a_mean(count, means):
     sites = Annotation.from_text("site", [f"g{i % count}" for i in range(30)])
-    assert len(marks(chart("spectra", spectra(normal(30, 4), annotations=(sites,), label="site")), Line)) == 2 * means
+    assert (
+        len(
+            marks(
+                chart("spectra", spectra(normal(30, 4), annotations=(sites,), label="site")), Line
+            )
+        )
+        == 2 * means
+    )
 
 
-@pytest.mark.parametrize(("n", "p", "thickness"), [(3, 4000, 0), (3, 4001, 2), (4, 4001, 1), (41, 4, 1)])
+@pytest.mark.parametrize(
+    ("n", "p", "thickness"), [(3, 4000, 0), (3, 4001, 2), (4, 4001, 1), (41, 4, 1)]
+)
 def test_long_or_many_spectra_become_a_picture_in_which_a_few_are_bolder(n, p, thickness):
-    picture = marks(chart("spectra", spectra(np.arange(n)[:, None] + np.zeros(p))), Curves)[0].picture
-    assert (picture and (picture.pixels[:, 99, 3] > 0).sum() / n or 0) == thickness
+    picture = marks(chart("spectra", spectra(np.arange(n)[:, None] + np.zeros(p))), Curves)[
+        0
+    ].picture
+    assert ((picture and (picture.pixels[:, 99, 3] > 0).sum() / n) or 0) == thickness
 
 
 def test_labels_keep_clear_of_a_few_hundred_points_along_a_long_loading():
     drawn = chart("stacked_loadings", spectra(normal(4, 1000)))
     assert len(marks(drawn, Points)[0].x) == 250 and len(marks(drawn, Labels)[0].x) == 5
     bare = figure("stacked_loadings", spectra(normal(4, 1000)), {"stacked_loadings.peaks": 0})
-    assert np.ptp(bare.charts[0].y.span) < np.ptp(drawn.y.span) and "Numbers" not in bare.description
+    assert (
+        np.ptp(bare.charts[0].y.span) < np.ptp(drawn.y.span) and "Numbers" not in bare.description
+    )
     assert len(bare.charts) == 3
 
 
@@ -311,7 +355,7 @@ def test_stacked_loadings_take_the_colours_in_turn():
 
 @pytest.mark.parametrize(("count", "said"), [(10, False), (11, True)])
 def test_a_handful_of_outliers_among_few_samples_is_not_called_many(count, said):
-    x = np.c_[np.linspace(-50, 50, 40), normal(40, 12) / 9]
+    x = np.c_[np.linspace(-50, 50, 40), shell(12)[:40] / 9]
     x[np.arange(count) * 3, 1 + np.arange(count)] = 9
     caption = figure("outliers", table(x, settings=Settings(scale="none")), k=1).caption
     assert f"flags {count} of 40" in caption and ("So many" in caption) == said
@@ -350,7 +394,9 @@ def test_the_worked_sample_has_all_its_terms_up_to_four_and_pale_shades():
 
 def test_the_reconstruction_names_its_units_when_they_are_not_the_files():
     made = replace(spectra(X).project, settings=Settings(steps=(step("filter"),)))
-    assert figure("reconstruction", Analysis.of(made)).caption.endswith(" · in units of the first derivative")
+    assert figure("reconstruction", Analysis.of(made)).caption.endswith(
+        " · in units of the first derivative"
+    )
 
 
 def test_a_long_heading_keeps_what_tells_it_from_three_neighbours_on_each_side():
@@ -361,7 +407,12 @@ def test_a_long_heading_keeps_what_tells_it_from_three_neighbours_on_each_side()
         names[4 + apart] = twin % "June"
         return figure("data", table(normal(3, 9), names)).short_heading(3 + 4)
 
-    assert [heading(apart).endswith("May") for apart in (-4, -3, 3, 4)] == [False, True, True, False]
+    assert [heading(apart).endswith("May") for apart in (-4, -3, 3, 4)] == [
+        False,
+        True,
+        True,
+        False,
+    ]
     assert len(heading(4)) == 17
 
 
@@ -377,14 +428,23 @@ def test_a_table_is_copied_up_to_its_limit_with_the_bar_following(monkeypatch):
 
 def test_every_column_of_the_data_table_sorts_and_shows_its_own_values():
     x, ages, doses = normal(7, 3), normal(7, seed=1), normal(7, seed=2)
-    made = table(x, settings=Settings(excluded_variables=(1,)), age=ages, dose=doses, rank=normal(7, seed=3))
+    made = table(
+        x, settings=Settings(excluded_variables=(1,)), age=ages, dose=doses, rank=normal(7, seed=3)
+    )
     wanted = np.c_[ages, doses, normal(7, seed=3), made.result.scores(2), x]
     for column, values in enumerate(wanted.T, 1):
         listing = figure("data", made, glance={"sorting": (column, False)})
         assert_array_equal(listing.ids, np.argsort(values))
         assert_allclose([float(listing.cell(row, column)[0]) for row in range(7)], values, 1e-3)
         assert listing.cell(0, column)[1] == ("out" if column == 7 else "")
-    assert [*map(listing.heading, range(listing.width))][3:] == ["rank", "PC1 score", "PC2 score", "v0", "v1", "v2"]
+    assert [*map(listing.heading, range(listing.width))][3:] == [
+        "rank",
+        "PC1 score",
+        "PC2 score",
+        "v0",
+        "v1",
+        "v2",
+    ]
     assert figure("data", made, glance={"sorting": (9, False)}).ids.tolist() == [*range(7)]
 
 
@@ -397,7 +457,9 @@ def test_a_variable_left_out_has_its_correlations_in_the_table_of_variables():
     ]
     for column in range(1, 9):
         order = figure("all_variables", made, glance={"sorting": (column, False)}).ids
-        assert (np.diff([float(text) for i in order if (text := listing.cell(i, column)[0])]) > 0).all()
+        assert (
+            np.diff([float(text) for i in order if (text := listing.cell(i, column)[0])]) > 0
+        ).all()
 
 
 @pytest.mark.parametrize(("p", "in_order"), [(50, True), (51, False)])
@@ -412,5 +474,7 @@ def test_each_cell_of_a_new_sample_stands_under_its_own_heading():
     listing = figure("data", made)
     wanted = np.c_[[4, 9, 8], [np.nan] * 3, [7, 5, 6], made.new.scores(2), X[9:12, :4]]
     for column, values in enumerate(wanted.T, 1):
-        assert_allclose([float(listing.cell(i, column)[0] or "nan") for i in (9, 10, 11)], values, 1e-3)
+        assert_allclose(
+            [float(listing.cell(i, column)[0] or "nan") for i in (9, 10, 11)], values, 1e-3
+        )
         assert_allclose(listing.keys(column)[9:], values)
