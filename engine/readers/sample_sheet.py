@@ -11,15 +11,18 @@ import polars as pl
 from ..base.errors import DataError, quietly
 from ..base.notes import Note, Remedy
 from ..base.phrases import counted, listed, loosely, made_unique
-from ..data.dataset import Dataset, named
+from ..data.dataset import Dataset, Numbered, named
 from ..data.options import ReadOptions
 from .failures import naming
 from .formats import format_of
+from .name_parts import paired
 from .tables.frames import annotations_from
 from .tables.grid import Grid
 from .tables.layout import find_layout
 
 Row = list[str]
+LARGEST_UNASKED, MOST_FACTS = 1e6, 60  # bytes and columns of what is taken for a sheet
+MOST_PAIRED = 200_000  # cells and names, among which longer spellings are sought
 
 
 class Places:
@@ -62,15 +65,38 @@ def side_of_samples(path: Path, options: ReadOptions) -> str | None:
     with naming(Path(options.sample_sheet)):
         rows, _ = _rows(Path(options.sample_sheet))
     sides = {"rows": sheet.head.first_cells()[layout.start :], "columns": layout.headings[1:]}
-    hits = {side: max(Places(names).named_in(rows), default=0) for side, names in sides.items()}
+    hits = {
+        side: max(Places(names).named_in(_respelled(rows, names)[0]), default=0)
+        for side, names in sides.items()
+    }
     best = max(hits, key=hits.__getitem__)
     return best if hits[best] > max(len(rows) / 2, 2 * min(hits.values())) else None
+
+
+def describes(path: Path, dataset: Dataset) -> bool:
+    """Whether this is a small table of other facts about most of the samples."""
+    names = dataset.sample_names
+    if dataset.options.sample_sheet or isinstance(names, Numbered):
+        return False
+    try:
+        with naming(path):
+            rows = _rows(path)[0] if path.stat().st_size <= LARGEST_UNASKED else []
+    except DataError:
+        return False
+    if not rows or len(rows[0]) > min(MOST_FACTS, len(dataset.variable_names)):
+        return False
+    if {cell for row in rows for cell in row if cell[:1].isalpha()} & {*dataset.variable_names}:
+        return False  # more of the same data
+    only_counted = {*names} <= {*map(str, range(len(names) + 1))}
+    hits = max(Places(names).named_in(_respelled(rows, names)[0]))
+    return not only_counted and hits > max(len(names), len(rows)) / 2
 
 
 def join_sample_sheet(dataset: Dataset, path: Path) -> Dataset:
     count, places = len(dataset.values), Places(dataset.sample_names)
     with naming(path):
         rows, decimal = _rows(path)
+        rows, respellings = _respelled(rows, dataset.sample_names)
         if not any(hits := places.named_in(rows)):
             raise _unmatched(dataset, rows, path)
         key = int(np.argmax(hits))
@@ -88,6 +114,9 @@ def join_sample_sheet(dataset: Dataset, path: Path) -> Dataset:
     names = made_unique([*taken, *titles])[len(taken) :]
     columns = ([found[s][index] if s in found else "" for s in range(count)] for index in kept)
     notes = [Note(f"{path.name} describes {len(found):,} of {count:,} samples: {listed(names)}.")]
+    if respellings:
+        examples = listed([f"{text} for {name}" for text, name in respellings.items()], 2)
+        notes.append(Note(f"The sheet spells the names otherwise: {examples}."))
     added, label = annotations_from(pl.DataFrame(dict(zip(names, columns))), decimal, notes)
     if absent := [name for i, name in enumerate(dataset.sample_names) if i not in found]:
         notes.append(
@@ -104,10 +133,29 @@ def join_sample_sheet(dataset: Dataset, path: Path) -> Dataset:
     )
 
 
+def _respelled(rows: list[Row], names: Sequence[str]) -> tuple[list[Row], dict[str, str]]:
+    """With the samples' own names in the column that spells them otherwise, and what changed."""
+    if not rows or (len(rows) + len(names)) * len(rows[0]) > MOST_PAIRED:
+        return rows, {}
+    places = Places(names)
+    named_already = max(places.named_in(rows))
+    if named_already >= len(set(names)):
+        return rows, {}
+    pairings = [paired(column, names) for column in zip(*rows)]
+    key = int(np.argmax([len(pairs) for pairs in pairings]))
+    if len(pairs := pairings[key]) <= named_already:
+        return rows, {}
+    changed = {r[key]: pairs[r[key]] for r in rows if r[key] in pairs and not places.of(r[key])}
+    return [[*r[:key], changed.get(r[key], r[key]), *r[key + 1 :]] for r in rows], changed
+
+
 def _unmatched(dataset: Dataset, rows: list[Row], path: Path) -> DataError:
     known = named(dataset.sample_names, np.arange(len(dataset.values)), 5)
     if max(Places(dataset.variable_names).named_in(rows), default=0) <= len(rows) / 2:
-        return DataError(f"None of its cells names a sample. They are {known}.")
+        return DataError(
+            f"None of its cells names a sample. They are {known}.",
+            Remedy("Go on without it", {"sample_sheet": None}),
+        )
     return DataError(
         "It lists what were read as variables, so the table seems to be the other way round.",
         Remedy("Turn the table", {"samples_in": None, "sample_sheet": str(path.absolute())}),

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from ..base.errors import DataError, quietly
+from ..data.dataset import Dataset
 from ..data.options import ReadOptions
 from .failures import naming
 from .formats import TEXT, TWO_COLUMNS, format_of
@@ -17,6 +19,7 @@ from .spectra import NoSpectrum
 
 LONGEST_SPECTRUM = 5e6  # bytes of text
 LARGEST_COUNTED = 2**17  # bytes, of which the first rows hold most
+MOST_OF_ONE_SOURCE = 4  # files
 FEWEST_POINTS = 100  # fewer rows of two numbers may be numbered samples and their group
 
 
@@ -34,6 +37,8 @@ def source_of(paths: Sequence[Path]) -> tuple[Path, ReadOptions]:
         with naming(data):  # a sparse matrix's list of barcodes is a part of it
             if data.is_dir() or sheet not in format_of(data).files(data):
                 return data, ReadOptions(sample_sheet=str(sheet))
+    if whole := _with_side_files(paths):
+        return whole, ReadOptions()
     try:
         folder = Path(os.path.commonpath(paths))
     except ValueError:
@@ -41,6 +46,21 @@ def source_of(paths: Sequence[Path]) -> tuple[Path, ReadOptions]:
             "These files are on different drives. Copy them into one folder, and drop that."
         ) from None
     return folder, ReadOptions(files=tuple(path.relative_to(folder).as_posix() for path in paths))
+
+
+def is_sheet_of(dataset: Dataset, path: Path) -> bool:
+    from .sample_sheet import describes  # Polars is slow to import
+
+    return describes(path, dataset)
+
+
+def _with_side_files(paths: Sequence[Path]) -> Path | None:
+    """The one that reads all the others anyway, as a cube's header does."""
+    for path in paths if len(paths) <= MOST_OF_ONE_SOURCE else ():
+        with suppress(DataError), naming(path):
+            if path.is_file() and {*paths} <= {*format_of(path).files(path)}:
+                return path
+    return None
 
 
 def _first_entries(folder: Path) -> list[Path]:

@@ -22,7 +22,7 @@ from engine.project.editing import (
 from engine.project.file import SUFFIX, SourceNeeded, is_project, open_project
 from engine.project.project import Analysis, Project
 from engine.readers.source import stamp
-from engine.readers.together import source_of
+from engine.readers.together import is_sheet_of, source_of
 
 from ..dialogs import asking
 from ..dialogs.importing import ImportDialog
@@ -66,6 +66,21 @@ class Files(QObject):
 
     def open_sample(self, name: str) -> None:
         self.open(RESOURCES / "samples" / SAMPLES[name][0])
+
+    def drop(self, paths: list[Path]) -> None:
+        """A table that describes the samples on show joins them. Anything else is opened."""
+        if len(paths) > 1 or not self.workspace.analysis:
+            return self.open_several(paths)
+        path, dataset = paths[0], self.workspace.current.dataset
+
+        def judged(is_sheet: bool) -> None:
+            if not is_sheet:
+                return self.open_several(paths)
+            self._add_sample_sheet(path)
+            text = f"{path.name} names these samples, so it is added as their sample sheet."
+            self.banner.say(text, "Open it by itself", partial(self.open, path))
+
+        self.workspace.load(lambda _: is_sheet_of(dataset, path), judged, self.workspace.report)
 
     def open_several(self, paths: list[Path]) -> None:
         """Data and their sample sheet, or the samples of one analysis."""
@@ -221,7 +236,10 @@ class Files(QObject):
 
     def ask_sample_sheet(self) -> None:
         if path := asking.ask_file(self.window, "Add a sample sheet"):
-            self.workspace.edit("sample sheet", lambda project, _: with_sample_sheet(project, path))
+            self._add_sample_sheet(path)
+
+    def _add_sample_sheet(self, path: Path) -> None:
+        self.workspace.edit("sample sheet", lambda project, _: with_sample_sheet(project, path))
 
     def ask_companion(self, part: str, folder: bool = False) -> None:
         ask = asking.ask_folder if folder else asking.ask_file

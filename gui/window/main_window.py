@@ -107,7 +107,7 @@ class MainWindow(QMainWindow):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         if paths:  # later, so that a question does not hold up the program that was dragged from
-            QTimer.singleShot(0, self, lambda: self.files.open_several(paths))
+            QTimer.singleShot(0, self, lambda: self.files.drop(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.exports.busy:
