@@ -1,5 +1,6 @@
 """Do the groups differ? PERMANOVA on Euclidean distances between the prepared samples."""
 
+import math
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
@@ -47,6 +48,7 @@ class GroupTest:
     spread_p: float
     excerpt: bool
     within: str = ""  # the batches that were removed
+    least_p: float = 0  # that so few samples can give
 
     def method(self) -> str:
         pairs = " (pairs with Holm's correction)" if len(self.pairs) > 1 else ""
@@ -65,6 +67,8 @@ class GroupTest:
     def sentence(self) -> str:
         r2, f, p, count, permutations = self.outcome
         verdict = "differ" if p <= ALPHA else "do not differ significantly"
+        if p > ALPHA and self.least_p >= ALPHA:
+            verdict = f"have too few samples for any p to be below {self.least_p:.2g}"
         drawn = f", on {count:,} samples drawn at random" if self.excerpt else ""
         within = f" within {self.within}" if self.within else ""
         text = (
@@ -143,6 +147,7 @@ def _tested(result: Result, groups: Annotation, progress: Progress) -> GroupTest
         f_test(*spread),
         len(some) < len(known),
         within,
+        _least_p(codes, strata),
     )
 
 
@@ -175,6 +180,18 @@ def _comparable(codes: np.ndarray, strata: np.ndarray) -> bool:
     count = len(np.unique(strata))
     mixed = len(np.unique(strata * MOST_GROUPS + codes)) > count
     return mixed and len(codes) >= count + len(np.unique(codes))
+
+
+def _least_p(codes: np.ndarray, strata: np.ndarray) -> float:
+    """The share of all arrangements that are the true one, or that with like groups swapped."""
+    table = np.zeros((codes.max() + 1, strata.max() + 1), int)
+    np.add.at(table, (codes, strata), 1)
+    alike = np.unique(table, axis=0, return_counts=True)[1]
+    swaps, inside, whole = (
+        sum(math.lgamma(count + 1) for count in counts.flat)
+        for counts in (alike, table[table > 1], table.sum(axis=0))
+    )
+    return round(math.exp(swaps + inside - whole), 9)
 
 
 def _coordinates(result: Result, some: np.ndarray, progress: Progress) -> np.ndarray:

@@ -22,7 +22,6 @@ from ..measures.rotation import Rotated, shown_like, why_not_rotated
 from ..prepare.settings import Settings
 from ..prepare.steps import inserted
 from .requests import Requests
-from .step_edits import own_steps
 from .view import USUAL_SHARE, View
 
 
@@ -156,7 +155,7 @@ class Analysis:
         text = f"{counted(count, 'new sample')} projected from {self.new.dataset.name}."
         return [
             *notes,
-            Note(text, remedies=(Remedy("Remove them"),)),
+            Note(text, remedies=(Remedy("Remove it" if count == 1 else "Remove them"),)),
             *(
                 Note(f"New samples: {n.text}", "done" if n.kind == "done" else "warning")
                 for n in self.new.dataset.notes + own
@@ -169,11 +168,11 @@ class Analysis:
         result = self.result
         if not (found := result.remember(("batch",), lambda: suspected_batch(result))):
             return []
-        settings = self.project.settings
-        changes = own_steps(settings, result, inserted(result.used.steps, found.step))
+        steps = inserted(self.project.settings.steps, found.step)
+        changes = {"prepare": result.preset, "steps": steps}
         text = (
             f"PC{found.component + 1} follows {found.step.by} (R² {found.share:.2f}). If that is "
-            "a batch, it hides what you are studying."
+            "a batch, it may hide what you are studying."
         )
         return [Note(text, "warning", (Remedy("Remove this batch effect", refit=changes),))]
 

@@ -47,3 +47,20 @@ def test_one_variable_gives_the_f_of_a_two_way_anova():
 def test_a_removed_batch_is_not_tested():
     with pytest.raises(DataError, match="With batch removed"):
         testing.group_test(corrected(np.random.default_rng(0).normal(size=(12, 5))), "batch")
+
+
+@pytest.mark.parametrize(
+    ("groups", "batches", "least"),
+    [("aaabbb", "", "0.1"), ("aabbcc", "", "0.067"), ("aabbabb", "1111222", "0.056")],
+)
+def test_too_few_samples_are_not_said_to_show_no_difference(groups, batches, least):
+    x = np.random.default_rng(0).normal(size=(len(groups), 5)) + [[50 * ord(g)] for g in groups]
+    facts = (
+        Annotation.from_text("group", groups),
+        Annotation.from_text("batch", batches or groups),
+    )
+    steps = (step("remove-batch:by=batch,keep=group"),) if batches else ()
+    dataset = replace(Dataset.from_array(x), annotations=facts)
+    test = testing.group_test(analyse(dataset, Settings("none", steps=steps)), "group")
+    assert test.outcome.p == pytest.approx(float(least), abs=0.008)
+    assert f"too few samples for any p to be below {least} " in test.sentence()
