@@ -11,6 +11,7 @@ from ..fit.result import Result
 from .significance import p_in_words
 
 MOST_VARIABLES = 2000
+UNRELATED = 1e-20  # squared correlations that are only rounding
 SINGULAR = 1e-12  # of the largest eigenvalue
 
 
@@ -30,7 +31,7 @@ class Adequacy(NamedTuple):
 
 NOT_DEFINED = (
     f"KMO and Bartlett's test need 2 to {counted(MOST_VARIABLES, 'variable')}, more samples than "
-    "variables, and no variable that follows from the others."
+    "variables, and no variable that follows from the others or is unrelated to all."
 )
 
 
@@ -57,7 +58,7 @@ def _adequacy(result: Result, progress: Progress) -> Adequacy | None:
     inverse = vectors / values @ vectors.T
     partial = np.square(inverse) / np.outer(inverse.diagonal(), inverse.diagonal())
     plain, own = (np.where(np.eye(p), 0, each).sum(axis=0) for each in (correlations**2, partial))
-    if not plain.all():
+    if plain.min() < UNRELATED:
         return None
     by_variable = np.full(len(live), np.nan)
     by_variable[live] = plain / (plain + own)
