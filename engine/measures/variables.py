@@ -1,5 +1,7 @@
 """How each variable relates to the components. Every table has one row a variable."""
 
+from itertools import islice
+
 import numpy as np
 
 from ..data.dataset import Annotation
@@ -54,22 +56,30 @@ def strongest(table: np.ndarray, most: int) -> np.ndarray:
     return top[np.argsort(-strength[top], kind="stable")]
 
 
+def _outside_the_fit(result: Result) -> dict[str, Annotation | int]:
+    """Numeric annotations, and the columns of a table's excluded variables."""
+    dataset, excluded = result.dataset, result.settings.excluded_variables
+    extras: dict[str, Annotation | int] = {
+        a.name: a for a in dataset.annotations if a.levels is None
+    }
+    if dataset.kind in ("table", "array") and len(excluded) <= MOST_SUPPLEMENTARY:
+        names = dataset.variable_names
+        extras |= {names[i]: i for i in excluded if i < len(names)}
+    return dict(islice(extras.items(), MOST_SUPPLEMENTARY))
+
+
+def supplementary_names(result: Result) -> list[str]:
+    return list(_outside_the_fit(result))
+
+
 def supplementary(result: Result, which: list[int]) -> dict[str, np.ndarray]:
     """Correlations with the scores of the numbers that stayed out of the fit."""
-    dataset, excluded = result.dataset, result.settings.excluded_variables
-    extras = [a for a in dataset.annotations if a.levels is None]
-    if dataset.kind in ("table", "array") and len(excluded) <= MOST_SUPPLEMENTARY:
-        extras += [
-            Annotation(dataset.variable_names[i], dataset.values[:, i])
-            for i in excluded
-            if i < len(dataset.variable_names)
-        ]
-    return {
-        extra.name: np.array(
-            [correlation(extra.values[result.rows], result.score(i)) for i in which]
-        )
-        for extra in extras[:MOST_SUPPLEMENTARY]
-    }
+
+    def correlations_of(extra: Annotation | int) -> np.ndarray:
+        values = extra.values if isinstance(extra, Annotation) else result.dataset.values[:, extra]
+        return np.array([correlation(values[result.rows], result.score(i)) for i in which])
+
+    return {name: correlations_of(extra) for name, extra in _outside_the_fit(result).items()}
 
 
 def correlation(values: np.ndarray, scores: np.ndarray) -> float:

@@ -61,6 +61,7 @@ class ArrowOptions(Options):
     chosen: tuple[str, ...] = option(
         (), "Arrows only for the selected variables", selection="variables"
     )
+    supplementary: tuple[str, ...] | None = None  # those chosen, in place of the strongest
 
 
 @dataclass(frozen=True)
@@ -117,8 +118,11 @@ def _arrows(scene: Scene, tips: np.ndarray, shown: np.ndarray, colour: str) -> l
 def _supplementary(scene: Scene) -> tuple[dict[str, np.ndarray], str]:
     """The correlations of those that get an arrow, and a remark on them."""
     extras = variables.supplementary(scene.result, list(scene.axes))
-    most = scene.options(ArrowOptions).count or USUAL_SUPPLEMENTARY
-    if len(extras) <= most:
+    options = scene.options(ArrowOptions)
+    most, chosen = options.count or USUAL_SUPPLEMENTARY, options.supplementary
+    if chosen is not None:
+        extras = {name: tip for name, tip in extras.items() if name in chosen}
+    if chosen is not None or len(extras) <= most:
         return extras, "Dashed: supplementary, not in the fit." if extras else ""
     names = picked(list(extras), variables.strongest(np.array(list(extras.values())), most))
     remark = f"Dashed: the {most} strongest of {len(extras)} supplementary variables."
@@ -128,6 +132,12 @@ def _supplementary(scene: Scene) -> tuple[dict[str, np.ndarray], str]:
 def _dashed(names: list[str], tips: np.ndarray) -> list[Mark]:
     x, y = tips.T
     return [Arrows(x, y, "warm", dashed=True), Labels(x, y, names, "warm", of_arrows=True)]
+
+
+def dashed_names(figure: Figure) -> list[str]:
+    """The supplementary variables that a figure shows."""
+    marks = (mark for chart in figure.charts for mark in chart.marks if isinstance(mark, Labels))
+    return [text for mark in marks if mark.of_arrows and not mark.of for text in mark.texts]
 
 
 def _paler(mark: Mark) -> Mark:

@@ -3,6 +3,7 @@
 from ..figures.kind import Kind
 from ..state.workspace import Workspace
 from .accuracy import AccuracyPanel, ConfusionPanel
+from .arrows import ArrowsPanel
 from .components import ComponentsPanel
 from .composition import CompositionPanel
 from .figure_panel import FigurePanel
@@ -28,6 +29,8 @@ SPECIAL: dict[str, type[FigurePanel | DataPanel | VariablesPanel]] = {
     "photograph": PhotographPanel,
     "spectra": SpectraPanel,
     "probe": ProbePanel,
+    "biplot": ArrowsPanel,
+    "correlation_circle": ArrowsPanel,
     "outliers": OutliersPanel,
     "accuracy": AccuracyPanel,
     "confusion": ConfusionPanel,
