@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSlider
 
 from engine.data.dataset import find_name, picked
@@ -38,6 +39,8 @@ class StepsPanel(FigurePanel):
         self.step = choice("Step", "Go to a step", {}, lambda page: self.look_at(page=page), 15)
         self.back = button("Back", "Go to the step before", partial(self._advance, -1))
         self.next = button("Next", "Go to the next step", partial(self._advance, 1), "primary")
+        for key, turner in (("PgUp", self.back), ("PgDown", self.next)):  # as remote controls send
+            QShortcut(QKeySequence(key), turner).activated.connect(turner.click)
         self.add_tools(self.back, self.step, self.next)
         self.caption.setObjectName("lesson")
         self.pickers = [

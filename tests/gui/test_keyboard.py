@@ -131,3 +131,10 @@ def test_enter_sorts_a_table(iris):
     assert table.rows.listing.ids[0] == 22  # the lowest on PC1
     press(iris, Key.Key_Return)
     assert table.rows.listing.ids[0] == 118
+
+
+def test_a_remote_control_turns_the_pages_of_the_lesson(iris):
+    iris.tab("Steps")
+    tab_to(iris, iris.control("Next"))
+    press(iris, Key.Key_PageDown, Key.Key_PageDown, Key.Key_PageUp)
+    assert iris.control("Step").currentIndex() == 1
