@@ -20,10 +20,17 @@ def settled(dataset: Dataset, settings: Settings) -> tuple[Settings, str, tuple[
         notes = (_note(verdict),) if verdict else ()
     elif name != "none":
         notes = (Note(f"Prepared as {_doing(name)}.", remedies=(_remedy("none", settings.steps),)),)
+    elif dataset.kind == "spectra" and _only_cropped(settings) and (verdict := recognise(dataset)):
+        notes = (_note(verdict, settings.steps),) if verdict.action == "offer" else ()
     used = spelled_out(replace(settings, prepare=name))
     if used.scale == "auto":
         used = replace(used, scale=usual_scale(dataset, any(step.on for step in used.steps)))
     return used, name, notes
+
+
+def _only_cropped(settings: Settings) -> bool:
+    """Or otherwise given only such steps as leave the choice of a preset open."""
+    return bool(settings.steps) and all(step.outlasts_presets for step in settings.steps)
 
 
 def _doing(name: str) -> str:
@@ -35,8 +42,8 @@ def _remedy(name: str, steps: tuple[Step, ...] = ()) -> Remedy:
     return Remedy(title, refit=only_preset(name, steps))
 
 
-def _note(verdict: Verdict) -> Note:
-    remedies = tuple(map(_remedy, verdict.presets))
+def _note(verdict: Verdict, steps: tuple[Step, ...] = ()) -> Note:
+    remedies = tuple(_remedy(name, steps) for name in verdict.presets)
     if verdict.action == "apply":
         text = f"Prepared as {_doing(verdict.presets[0])}. {verdict.evidence}"
         return Note(text, remedies=(_remedy("none"),))

@@ -13,6 +13,7 @@ from engine.data.dataset import Annotation
 from engine.measures import peaks, spectra
 from engine.measures.maps import is_map
 from engine.measures.spectra import Bundle, State
+from engine.prepare.ranging import without_ranges
 from engine.project.project import Analysis
 
 from ..plotting.marks import (
@@ -37,7 +38,7 @@ from .scene import Scene
 STATES = {"prepared": "Prepared", "raw": "As read", "both": "Both"}
 MOST_LINES, MOST_LINE_POINTS = 40, 12_000  # beyond either, curves are drawn as one picture
 MOST_MEANS, MOST_COLOURING, MOST_STACKED = 12, 6, 8
-MOST_OBSTACLES = 300
+MOST_NEW, MOST_OBSTACLES = 5, 300
 USUAL_SIZE = (800, 400)  # of a picture that no panel has given a size
 UNSELECTED = 0.13
 LEFT_OUT = np.array([[(128, 134, 145, 60)]], np.uint8)
@@ -143,6 +144,14 @@ def _means(
     return rims + [Line(x, mean, style.palette[code], 2) for code, mean in zip(wanted, means)]
 
 
+def _new_lines(scene: Scene, state: State, progress: Progress) -> list[Line]:
+    """A few new spectra, to compare with those of the model."""
+    if not scene.new or len(scene.new.rows) > MOST_NEW:
+        return []
+    new = _bundle(scene.new, state, np.arange(len(scene.new.rows)), progress)
+    return [Line(positions(scene.result)[0], y, "ink", 1.6) for y in new.curves]
+
+
 def _left_out(result: Result, x: np.ndarray, span: tuple[float, float]) -> list[Mark]:
     unused = np.isin(np.arange(len(x)), result.columns, invert=True)
     starts, ends = np.flatnonzero(np.diff(unused, prepend=False, append=False)).reshape(-1, 2).T
@@ -158,10 +167,12 @@ def all_spectra(scene: Scene, progress: Progress) -> Figure:
     x, axis = positions(result)
     if states == ["prepared"] and not scene.glance.ranging:
         axis = analysed_axis(result)
+    only_cropped = not without_ranges(result.preparation.steps)
     rows, remarks, windows = [], {}, dict(enumerate(scene.glance.windows))
     for index, state in enumerate(states):
         bundle = _bundle(result, state, shown, progress)
-        span = span_of(bundle.lowest, bundle.highest, margin=0.03)
+        new = _new_lines(scene, state, progress)
+        span = span_of(bundle.lowest, bundle.highest, *(line.y for line in new), margin=0.03)
         window = windows.get(index, Window(axis.span, (span[1], span[0]), *USUAL_SIZE))
         marks = _left_out(result, x, span)
         if marks and axis.span == positions(result)[1].span:
@@ -175,13 +186,17 @@ def all_spectra(scene: Scene, progress: Progress) -> Figure:
             marks += [*_envelope(x, own, "ink"), _drawn(result, own, style, window, progress)]
         elif means := _means(scene, state, style, shown, progress):
             marks += means
+        if new:
+            marks += new
+            remarks["Uncoloured: new, not in the fit."] = True
         if len(bundle.positions) < bundle.total:
             drawn = (
                 f"{len(bundle.positions):,} are drawn, between the extremes of all {len(shown):,}."
             )
             remarks[drawn] = True
         as_read = "As read" if result.has_steps else "Value"
-        title = "Prepared" if state == "prepared" else scene.dataset.value_title or as_read
+        changed = state == "prepared" and not only_cropped
+        title = "Prepared" if changed else scene.dataset.value_title or as_read
         across = axis if state == states[-1] else replace(axis, title="")
         legend = (
             style.legend if not index and (style.legend.entries or style.legend.scale) else None

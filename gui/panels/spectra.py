@@ -138,6 +138,7 @@ class SpectraPanel(FigurePanel):
             self.workspace.report(error)
         else:
             self._set_steps(with_range(self._steps(), typed))
+            self._show_bar(action == "cut")  # one cut is often followed by another
 
     def _reset(self) -> None:
         if (steps := without_ranges(self._steps())) != self._steps():

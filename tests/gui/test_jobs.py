@@ -8,6 +8,7 @@ import tifffile
 from PySide6.QtWidgets import QApplication
 
 from engine.project.requests import requesting
+from gui.figures.variables import dashed_names
 from gui.plotting.marks import Arrows, Points
 
 from ..helpers import DIGITS, IRIS, low_rank, read_csv, write_table
@@ -49,11 +50,50 @@ def test_a_table_and_its_sheet_are_joined(app, study, way):
     assert dataset.classes.spelled([0, 11]) == ["none", "drug"]
 
 
+def test_a_sheet_that_is_dropped_later_joins_the_open_data(app, study):
+    app.drop(study[0])
+    app.drop(study[1])
+    assert app.analysis.dataset.classes.spelled([0, 11]) == ["none", "drug"]
+    assert app.control("Open it by itself")
+
+
+@pytest.mark.parametrize(
+    ("names", "headings", "opens"),
+    [(SAMPLES, "xyz", False), (SAMPLES, "abz", True), ([*"ABCDEFGHIJKL"], "xyz", True)],
+)
+def test_only_other_facts_about_the_same_samples_join(app, user, tmp_path, names, headings, opens):
+    for file, rows, columns in (("one.csv", SAMPLES, "abcdef"), ("two.csv", names, headings)):
+        values = low_rank(12, len(columns)).tolist()
+        rows = [[name, *row] for name, row in zip(rows, values)]
+        app.drop(write_table(tmp_path / file, ["id", *columns], rows))
+    assert app.analysis.dataset.name == ("two.csv" if opens else "one.csv")
+
+
 def test_a_sheet_that_names_no_sample_says_so(app, study, tmp_path):
     app.drop(
         study[0], write_table(tmp_path / "other.csv", ["id", "kind"], [["x", "a"], ["y", "b"]])
     )
     assert "other.csv: None of its cells names a sample" in app.text()
+    app.press("Go on without it")
+    assert list(app.analysis.dataset.sample_names) == SAMPLES
+
+
+def test_a_cube_dropped_with_its_header_keeps_its_name(app, tmp_path):
+    low_rank(20, 8).astype("<f4").tofile(tmp_path / "leaf.raw")
+    layout = "samples = 5|lines = 4|bands = 8|data type = 4|interleave = bip|byte order = 0"
+    (tmp_path / "leaf.hdr").write_text("\n".join(["ENVI", *layout.split("|")]))
+    app.drop(tmp_path / "leaf.hdr", tmp_path / "leaf.raw")
+    assert (app.analysis.dataset.name, app.analysis.dataset.map_shape) == ("leaf.hdr", (4, 5))
+
+
+def test_spectra_are_cropped_first_and_prepared_then(app):
+    app.menu("File", "Open sample", "Meat")
+    app.press("Range")
+    app.control("Range from").setText("900")
+    app.press("Keep")
+    assert app.chart("Spectra").x.span[0] > 890
+    app.press("Near-infrared spectra")
+    assert [step.id for step in app.analysis.result.used.steps] == ["range", "snv", "filter"]
 
 
 def test_a_batch_that_leads_is_pointed_out_and_removed_in_one_click(app, study):
@@ -61,6 +101,7 @@ def test_a_batch_that_leads_is_pointed_out_and_removed_in_one_click(app, study):
     assert follows(app.points("Scores").x, LATE) and "PC1 follows prepared" in app.text()
     app.press("Remove this batch effect")
     assert follows(app.points("Scores").x, TREATED) and "PC1 follows" not in app.text()
+    assert app.analysis.result.preset == "counts"
 
 
 def test_the_added_step_passes_over_what_is_confounded_with_the_class(app, study):
@@ -85,6 +126,7 @@ def test_one_spectrum_is_judged_by_the_open_model(app, tmp_path):
     app.drop(tmp_path / "suspect.dpt")
     assert app.analysis.dataset.label == "kind"
     assert "The new sample suspect.dpt fails at 95% and at 99%" in app.text()
+    assert app.chart("Spectra").marks[-1].y == pytest.approx(spectra[30])
 
 
 def test_supplementary_and_new_samples_are_shown_together(iris, user, tmp_path):
@@ -135,6 +177,10 @@ def test_only_the_strongest_supplementary_variables_get_arrows(app, tmp_path):
     *_, dashed, labels = app.chart("Biplot").marks
     assert isinstance(dashed, Arrows) and len(dashed.x) == 8 and labels.texts[0] == "soil L"
     assert "8 strongest of 12" in app.panel("Biplot").caption.text()
+    for entry, shown in (("soil L", labels.texts[1:]), ("None", []), ("soil C", ["soil C"])):
+        app.menu(app.panel("Biplot").menu, "Supplementary variables", entry)
+        for title in ("Biplot", "Correlation circle"):
+            assert sorted(dashed_names(app.panel(title).canvas.figure)) == sorted(shown)
 
 
 def test_the_loading_table_has_the_wording_of_the_questions(app, tmp_path):

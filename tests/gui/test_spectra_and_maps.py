@@ -128,6 +128,7 @@ def test_ranges_are_dragged_typed_revised_and_undone(app, tmp_path):
     kept, _ = app.analysis.result.used.steps
     assert (kept.start, kept.end) == pytest.approx((600, 1500), abs=5)
     for action, start, end in (("Keep", "650", "1,450"), ("Cut", "900,5", "1100")):
+        app.press("Range")
         app.type("Range from", start)
         app.type("Range to", end)
         app.press(action)
