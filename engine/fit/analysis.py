@@ -167,20 +167,19 @@ def _exclusion_notes(result: Result) -> list[Note]:
     def samples(most: int) -> str:
         return named(dataset.sample_names, settings.excluded_samples, most)
 
-    def in_methods(noun: str, in_words: Callable[[int], str]) -> str:
-        are_pixels = noun == "sample" and dataset.map_shape
-        return ", which are pixels of the map" if are_pixels else f" ({in_words(MOST_IN_METHODS)})"
+    def note(noun: str, setting: str, in_words: Callable[[int], str]) -> Note:
+        count, back = len(getattr(settings, setting)), (Remedy("Put back", refit={setting: ()}),)
+        if noun == "sample" and dataset.map_shape:  # their numbers would say nothing
+            method = f"We excluded {counted(count, noun)}, which are pixels of the map."
+            return Note(f"{counted(count, 'pixel')} excluded.", remedies=back, method=method)
+        return Note(
+            f"{counted(count, noun)} excluded: {in_words(8)}.",
+            remedies=back,
+            method=f"We excluded {counted(count, noun)} ({in_words(MOST_IN_METHODS)}).",
+        )
 
     kinds = (("sample", "excluded_samples", samples), ("variable", "excluded_variables", variables))
-    return [
-        Note(
-            f"{counted(len(indices), noun)} excluded: {in_words(8)}.",
-            remedies=(Remedy("Put back", refit={setting: ()}),),
-            method=f"We excluded {counted(len(indices), noun)}{in_methods(noun, in_words)}.",
-        )
-        for noun, setting, in_words in kinds
-        if (indices := getattr(settings, setting))
-    ]
+    return [note(*kind) for kind in kinds if getattr(settings, kind[1])]
 
 
 def preparation_steps(result: Result) -> list[str]:
