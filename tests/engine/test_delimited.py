@@ -30,8 +30,24 @@ def test_it_makes_no_difference_where_chunks_end(tmp_path, monkeypatch, encoding
     assert list(dataset.sample_names) == NAMES
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "mac_roman"])
+def test_the_first_accent_may_come_late(tmp_path, monkeypatch, encoding):
+    monkeypatch.setattr(delimited, "FIRST_CHUNK", 500)
+    monkeypatch.setattr(delimited, "TOP", 500)
+    text = table().replace("ô", "o") + "Åland,1,2,3,ok\n"
+    (path := tmp_path / "t.csv").write_text(text, encoding)
+    assert read(path).sample_names[-1] == "Åland"
+
+
+def test_compressed_data_are_not_text_from_an_old_mac(tmp_path):
+    (path := tmp_path / "t.dat").write_bytes(np.random.default_rng(0).bytes(50_000))
+    with pytest.raises(DataError, match="binary data"):
+        read(path)
+
+
 def test_a_late_change_of_encoding_is_named(tmp_path):
-    (path := tmp_path / "t.csv").write_bytes(b"a,b\n" + b"1.5,2.5\n" * 200_000 + b"\xe9,1\n")
+    top = "é,b\n".encode()
+    (path := tmp_path / "t.csv").write_bytes(top + b"1.5,2.5\n" * 200_000 + b"\xe9,1\n")
     with pytest.raises(DataError, match="Choose the encoding"):
         read(path)
 

@@ -27,8 +27,9 @@ USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252", "mac_roman"]  # the strictest fi
 NOT_A_TABLE = (
     "It holds binary data, not a table, spectra or images in a format that Screeline reads."
 )
+CONTROL = re.compile("[\0-\x08\x0e-\x1b]")  # a twelfth of any compressed data, and rare in text
 HEAD_LINES = 1000
-FIRST_CHUNK, CHUNK = 2**17, 2**23
+FIRST_CHUNK, TOP, CHUNK = 2**17, 2**20, 2**23  # bytes
 LONGEST_LINE = 2**26  # characters; room for millions of variables
 MOST_LINES_IN_A_CELL = 100
 ALIGNED = "  "  # columns set apart by two or more spaces, whose cells may hold single ones
@@ -44,7 +45,7 @@ def open_sheet(path: Path, options: ReadOptions) -> Sheet:
             enough = 12 if len(text) > 2**20 else 120 if len(text) > 2**17 else HEAD_LINES
             if text.count("\n") >= enough:
                 break
-    if text.count("\0") > len(text) / 100:
+    if len(CONTROL.findall(text, 0, FIRST_CHUNK)) > min(len(text), FIRST_CHUNK) / 100:
         raise DataError(NOT_A_TABLE)
     if re.match(r"\s*(<\?xml|<!doctype|<html|<table|\[?\s*\{\s*\")", text, re.I):
         raise DataError("This is a web page, XML or JSON, not a table. Export it as CSV.")
@@ -55,12 +56,13 @@ def open_sheet(path: Path, options: ReadOptions) -> Sheet:
     name = next((name for name, sign in SEPARATORS.items() if sign == separator[0]), separator)
     usual = decimal == "." and separator in ",\t"
     mark = "comma" if decimal == "," else "point"
+    spelled = encoding.replace("_", "-") or "ascii at the top"
     return Sheet(
         split(text, separator),
         decimal,
         partial(_blocks, path, encoding, separator, decimal, wrapped),
         notes=() if usual else (Note(f"Read with {name}s between cells and a decimal {mark}."),),
-        found={"separator": name, "decimal": mark, "encoding": encoding.replace("_", "-")},
+        found={"separator": name, "decimal": mark, "encoding": spelled},
     )
 
 
@@ -70,10 +72,13 @@ def all_text(path: Path, options: ReadOptions) -> str:
 
 
 def _encoding(path: Path) -> str:
-    sample = first_bytes(path, 2**20)
-    sample = (
-        sample if len(sample) < 2**20 else sample.rstrip(bytes(range(128, 256)))
-    )  # no half letter
+    """Empty if the top is plain ASCII, which leaves the choice to the first other letters."""
+    top = first_bytes(path, TOP)
+    return "" if top.isascii() and b"\0" not in top else _encoding_of(top, cut=len(top) == TOP)
+
+
+def _encoding_of(sample: bytes, cut: bool) -> str:
+    sample = sample.rstrip(bytes(range(128, 256))) if cut else sample  # no half letter
     possible = from_bytes(sample, cp_isolation=USUAL_ENCODINGS, threshold=1)
     if not possible:
         raise DataError(NOT_A_TABLE)
@@ -106,15 +111,20 @@ def _chunks(
 
 
 def _pieces(path: Path, encoding: str, size: int, progress: Progress) -> Iterator[bytes]:
-    total, decoder = path.stat().st_size, codecs.getincrementaldecoder(encoding)()
-    keeps_ascii = codecs.lookup(encoding).name in ("utf-8", "cp1252")
+    total, decoder = path.stat().st_size, codecs.getincrementaldecoder(encoding or "ascii")()
+    keeps_ascii = not encoding or codecs.lookup(encoding).name in ("utf-8", "cp1252")
     with decoding(), opened(path) as (stream, file):
         try:
             yield decoder.decode(stream.read(FIRST_CHUNK)).removeprefix("\ufeff").encode()
             while piece := stream.read(size):
                 progress("Reading", file.tell() / total)
-                as_it_is = keeps_ascii and piece.isascii() and not decoder.getstate()[0]
-                yield piece if as_it_is else decoder.decode(piece).encode()
+                if keeps_ascii and piece.isascii() and not decoder.getstate()[0]:
+                    yield piece
+                    continue
+                if not encoding:
+                    encoding = _encoding_of(piece, cut=len(piece) == size)
+                    decoder = codecs.getincrementaldecoder(encoding)()
+                yield decoder.decode(piece).encode()
             decoder.decode(b"", final=True)
         except UnicodeError as error:
             raise Ambiguous(
