@@ -60,6 +60,7 @@ class Lines:
             spans(self.length, self.side, size) if self.tall else column_spans(x, size)
             for size in (SHORT_BLOCK, max(longest, SHORT_BLOCK))
         )
+        self.passes_before_keeping = 0
         self.use(np.float32)
 
     def use(self, dtype: type) -> None:
@@ -109,11 +110,13 @@ class Lines:
             )
             return second(first(vectors.T)).T
         factor: np.ndarray = vectors.astype(self.dtype)
+        keeping = self.keeps and self.passes_before_keeping <= 0
+        self.passes_before_keeping -= 1
 
         def product(part: slice) -> np.ndarray:
             block = self._kept.get(part.start)
             block = self.block(part, self.dtype) if block is None else block
-            if self.keeps:
+            if keeping:
                 self._kept[part.start] = block
             return factor @ block.T @ block
 
@@ -169,6 +172,8 @@ def leading(
     With `first`, just those that converge soonest, and at least two.
     """
     lines = Lines(x, moments, progress)
+    if first:  # for so few passes, converting the blocks again is quicker than fresh memory
+        lines.passes_before_keeping = FEWEST_PASSES
     for dtype in (np.float32, np.float64):
         if dtype is not lines.dtype:
             lines.use(dtype)
@@ -190,7 +195,7 @@ def _iterate(lines: Lines, count: int, first: bool) -> Estimate | None:
     cross_may_pay = allowed < FLAT_SLOWNESS * expected
     if allowed <= expected:
         lines.form_cross()
-    elif not cross_may_pay and not lines.sparse:  # few wide passes beat many narrow ones
+    elif not cross_may_pay and not lines.sparse and not lines.keeps:  # each pass reads it all again
         width = max(WIDTH, count + count // 5)
         allowed *= (WIDTH / width) ** 0.5
 

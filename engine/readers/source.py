@@ -6,12 +6,14 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, cast
 
 import numpy as np
 
 from ..base import memory
+from ..base.blocks import in_parallel
 from ..base.errors import DataError, Progress, quietly
 from ..data.dataset import Dataset
 from .failures import damaged
@@ -77,11 +79,25 @@ def array_from(
         raise cut_short("it is too small to hold them")
     array = memory.allocate(shape, dtype)
     flat = array.reshape(-1).view(np.uint8)
-    for start in range(0, size, PIECE):
-        progress("Reading", start / size)
+
+    def fill(source: IO[bytes], start: int) -> int:
         piece = flat[start : start + PIECE]
-        if (count := cast(io.BufferedIOBase, stream).readinto(piece.data)) < len(piece):
+        if (count := cast(io.BufferedIOBase, source).readinto(piece.data)) < len(piece):
             raise cut_short(f"it holds {start + count:,} bytes")
+        return start
+
+    def fill_apart(start: int) -> int:
+        with Path(stream.name).open("rb") as own:
+            own.seek(first + start)
+            return fill(own, start)
+
+    starts, first = range(0, size, PIECE), stream.tell()
+    # Most of the time goes on touching fresh memory, which the cores can share.
+    shared = isinstance(stream, io.BufferedReader) and size > 4 * PIECE
+    for start in in_parallel(fill_apart, starts) if shared else map(partial(fill, stream), starts):
+        progress("Reading", start / size)
+    if shared:
+        stream.seek(first + size)
     return array
 
 
