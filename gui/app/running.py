@@ -23,6 +23,8 @@ from ..state.worker import stop_all
 from ..window.main_window import MainWindow
 from .application import Application
 
+FIRST_PAINT = 100  # milliseconds, in which the start page reaches the screen
+
 
 def run_window(path: Path | None) -> int:
     prepare_process()
@@ -35,7 +37,12 @@ def run_window(path: Path | None) -> int:
     def begin() -> None:
         if not recovery.offer() and path:
             window.files.open(path)
-        elif not path:  # so that the first table opens without waiting for its reader
+        QTimer.singleShot(0 if path else FIRST_PAINT, window, get_ready)
+
+    def get_ready() -> None:
+        """While the file is being read, or the user is choosing one."""
+        window.tabs.page()
+        if not path:
             start(partial(importlib.import_module, "engine.readers.formats.delimited"))
 
     QTimer.singleShot(0, window, begin)

@@ -14,7 +14,6 @@ from ..figures.options import Options
 from ..figures.scene import Scene
 from ..figures.scree import kept_at
 from ..figures.space import SpaceOptions, spun
-from ..plotting.canvas import Canvas
 from ..plotting.export import Page, Paper, lay_out
 from ..plotting.marks import Chart, Figure
 from ..state.workspace import Workspace
@@ -38,6 +37,8 @@ class FigurePanel(Panel):
     copy_tip = "Copy this figure, to paste into a document"
 
     def __init__(self, workspace: Workspace, kind: Kind) -> None:
+        from ..plotting.canvas import Canvas  # it loads pyqtgraph
+
         self.canvas = Canvas()
         super().__init__(workspace, kind, self.canvas)
         self._controls = [

@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF
@@ -15,12 +15,14 @@ from PySide6.QtSvg import QSvgGenerator
 from engine.base.errors import DataError
 from engine.base.mark import MARK, marked
 
-from .canvas import Canvas
 from .frame import Frame, plain
 from .marks import Chart, Figure
 from .painting import paint_chart
 from .rulers import Strokes, paint_axis
 from .theme import LIGHT, SMALL_TEXT, TEXT
+
+if TYPE_CHECKING:
+    from .canvas import Canvas
 
 FORMATS = {"pdf": "PDF (vector)", "svg": "SVG (vector)", "png": "PNG", "tiff": "TIFF"}
 MOST_PIXELS = 120e6
@@ -82,11 +84,13 @@ class Page(NamedTuple):
 
 
 @cache
-def _drawing_board() -> Canvas:
+def _drawing_board() -> "Canvas":
+    from .canvas import Canvas  # it loads pyqtgraph
+
     return Canvas()
 
 
-def lay_out(figure: Figure, paper: Paper, on_screen: Canvas | None = None) -> Page:
+def lay_out(figure: Figure, paper: Paper, on_screen: "Canvas | None" = None) -> Page:
     """Always on white. The zoom and the selection are those of `on_screen`."""
     board, size = _drawing_board(), paper.size(paper.units_an_inch)
     area = QRectF(QPointF(), size).adjusted(

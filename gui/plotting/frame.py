@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
 
 from .marks import Numbers, among
 from .theme import SMALL_TEXT, TEXT, Theme, colour, figure_font
@@ -135,6 +135,12 @@ def wrapped(text: str, width: float, size: int = SMALL_TEXT) -> list[str]:
             lines.append("")
         lines[-1] += word
     return [line.strip() for line in lines]
+
+
+def path_through(x: np.ndarray, y: np.ndarray, connect: str = "finite") -> QPainterPath:
+    from pyqtgraph import arrayToQPath  # slow to import, and the start page needs none of it
+
+    return arrayToQPath(x, y, connect=connect)
 
 
 def image_of(pixels: np.ndarray) -> QImage:

@@ -5,13 +5,21 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 
 from engine.base.colouring import LUMA, on_dark
 
-from .frame import LINE_HEIGHT, SMALLEST_TEXT, Align, Frame, image_of, text_width, wrapped
+from .frame import (
+    LINE_HEIGHT,
+    SMALLEST_TEXT,
+    Align,
+    Frame,
+    image_of,
+    path_through,
+    text_width,
+    wrapped,
+)
 from .marks import (
     Arrows,
     Bars,
@@ -49,7 +57,7 @@ def _line(painter: QPainter, line: Line, frame: Frame) -> None:
     step = 40 if noisy and frame.for_print else len(x)
     for start in range(0, len(x) - 1, step):
         piece = slice(start, start + step + 1)
-        painter.drawPath(pg.arrayToQPath(x[piece], y[piece], connect="finite"))
+        painter.drawPath(path_through(x[piece], y[piece]))
 
 
 def _segments(painter: QPainter, segments: Segments, frame: Frame) -> None:
@@ -87,7 +95,7 @@ def _bars(painter: QPainter, bars: Bars, frame: Frame) -> None:
     painter.setBrush(frame.colour(bars.colour))
     if half < 1 and len(places) > 1 and not bars.sideways:  # too thin to tell apart
         x, y = np.r_[places[0], places, places[-1]], np.r_[base, ends, base]
-        painter.drawPath(pg.arrayToQPath(x.clip(-FAR, FAR), y))
+        painter.drawPath(path_through(x.clip(-FAR, FAR), y, "all"))
         return
     half, chosen = min(half, 14 if bars.sideways else 40), frame.chosen("variables", bars.ids)
     for index, (place, end) in enumerate(zip(places.tolist(), ends.tolist())):

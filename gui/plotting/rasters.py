@@ -4,13 +4,12 @@ pyqtgraph's `ImageItem` lives only in a scene, and these also have to go into ex
 """
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF, QTransform
 
 from engine.base.density import Window, density
 
-from .frame import Frame
+from .frame import Frame, path_through
 from .marks import Curves, Raster
 
 MOST_RINGED = 12  # so few selected pixels get a ring each, and the map is not veiled
@@ -87,7 +86,7 @@ def paint_curves(painter: QPainter, curves: Curves, frame: Frame) -> None:
             # Qt strokes a line quickly only if it is thinner than a pixel.
             width = CURVE_WIDTH if frame.for_print else 0.99 / frame.density
             painter.setPen(frame.pen(QColor(*colour).name(), width))
-            painter.drawPath(pg.arrayToQPath(x, frame.down(values), connect="finite"))
+            painter.drawPath(path_through(x, frame.down(values)))
 
 
 def sample_at(mark: object, frame: Frame, at: QPointF) -> int | None:

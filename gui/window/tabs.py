@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
 from ..figures.catalogue import TABS
 from ..figures.kind import Kind
-from ..panels import panel_for
 from ..panels.figure_panel import FigurePanel
 from ..panels.panel import Panel
 from ..state.workspace import Workspace
@@ -80,22 +79,27 @@ class Tabs(QTabWidget):
             self.addTab(QWidget(), name)
         self.currentChanged.connect(self._opened)
         workspace.changed.connect(self._arrange)
-        self._opened(0)
 
     @property
     def panels(self) -> list[Panel]:
         """Those in view."""
-        return [panel for panel in self.pages[self.currentIndex()].panels if not panel.isHidden()]
+        return [panel for panel in self.page().panels if not panel.isHidden()]
 
-    def _opened(self, index: int) -> None:
-        if index not in self.pages and (tab := self.widget(index)):
+    def page(self) -> Page:
+        """The one in view. Building one loads pyqtgraph, which the start page does without."""
+        if (index := self.currentIndex()) not in self.pages and (tab := self.widget(index)):
             rows = [[self._built(kind) for kind in kinds] for kinds in TABS[self.tabText(index)]]
             self.pages[index] = Page(rows)
             tab.setLayout(column(self.pages[index]))
+        return self.pages[index]
+
+    def _opened(self) -> None:
         self.maximised = None
         self._arrange()
 
     def _built(self, kind: Kind) -> Panel:
+        from ..panels.choice import panel_for
+
         panel = panel_for(kind, self.workspace)
         panel.hide()
         panel.maximising.connect(self._maximise)
@@ -109,13 +113,15 @@ class Tabs(QTabWidget):
         self._arrange()
 
     def _arrange(self) -> None:
+        if not self.workspace.analysis:
+            return
         for index, kinds in enumerate(TABS.values()):
             applies = any(self._applies(kind) for line in kinds for kind in line)
             if not applies and index == self.currentIndex():
                 self.setCurrentIndex(0)
             if applies != self.isTabVisible(index):
                 self.setTabVisible(index, applies)
-        page = self.pages[self.currentIndex()]
+        page = self.page()
         fitting = [panel for panel in page.panels if self._applies(panel.kind)]
         if self.maximised not in fitting:
             self.maximised = None
@@ -124,4 +130,4 @@ class Tabs(QTabWidget):
             panel.show_maximised(None if len(fitting) == 1 else panel is self.maximised)
 
     def _applies(self, kind: Kind) -> bool:
-        return not self.workspace.analysis or kind.applies(self.workspace.analysis)
+        return kind.applies(self.workspace.current)

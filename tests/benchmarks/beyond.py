@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .timing import process, spelled
+from .timing import START, process, spelled
 
 COLUMNS = (
     "8 GB of float32",
@@ -29,13 +29,7 @@ for row in range(0, len(x), step): pca.transform(x[row : row + step])
 print(time.perf_counter() - start, pca.explained_variance_[0])
 """
 WINDOW = """
-from gui.app.startup import application
-application(headless=True)
-from gui.app.running import prepare_process
-from tests.gui.driver import Driver
-prepare_process()
-sys.excepthook = sys.__excepthook__
-app, start = Driver(), time.perf_counter()
+start = time.perf_counter()
 app.drop(sys.argv[1])
 print(time.perf_counter() - start)
 for tab in ("Overview", "Explore", "Variables", "Outliers", "Steps", "Data"):
@@ -63,7 +57,7 @@ def rows(folder):
     for n, p, batch in ((4_000_000, 500, 20_000), (2_000, 1_000_000, 10)):
         write(path := folder / "large.npy", n, p)
         (own, first), (opened, toured) = (
-            map(float, process(CAP + code, path)) for code in (OURS, WINDOW)
+            map(float, process(CAP + code, path)) for code in (OURS, START + WINDOW)
         )
         other, check = map(float, process(CAP + THEIRS, path, batch))
         assert abs(first / check - 1) < 1e-2

@@ -6,7 +6,7 @@ import sys
 import time
 
 from ..helpers import IRIS, ROOT, command
-from .timing import COLUMNS, EXIT, PEAK, compared, mnist_csv, process, spelled
+from .timing import COLUMNS, EXIT, PEAK, START, compared, mnist_csv, process, spelled
 
 __all__ = ["COLUMNS", "rows"]
 
@@ -18,21 +18,13 @@ scores = PCA(0.95).fit_transform(pd.read_csv(sys.argv[1]).drop(columns=sys.argv[
 print(time.perf_counter() - start)
 if sys.argv[3:]: pd.DataFrame(scores).to_csv(sys.argv[3])
 """
-WINDOW = """
-import sys, time
-from gui.app.startup import application
-application(headless=True)
-from gui.app.running import prepare_process
-from tests.gui.driver import Driver
-prepare_process()
-app = Driver()
-app.settle()
-if sys.argv[1:]:
-    import engine.readers.formats.delimited  # as the program does while its start page is up
-    start = time.perf_counter()
-    app.drop(sys.argv[1])
-    assert all(panel.drawn for panel in app.window.tabs.panels)
-    print(time.perf_counter() - start)
+DROP = """
+app.window.tabs.page()  # as the program does while its start page is up
+import engine.readers.formats.delimited  # likewise
+start = time.perf_counter()
+app.drop(sys.argv[1])
+assert all(panel.drawn for panel in app.window.tabs.panels)
+print(time.perf_counter() - start)
 """
 BARE = """
 import os; os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -59,7 +51,8 @@ def rows(folder):
             2,
         )
     runs = [
-        (process(WINDOW + PEAK + EXIT, big), process(SCRIPT + PEAK, big, "label")) for _ in range(3)
+        (process(START + DROP + PEAK + EXIT, big), process(SCRIPT + PEAK, big, "label"))
+        for _ in range(3)
     ]
     own, other = (min(float(run[side][0]) for run in runs) for side in (0, 1))
     yield (
@@ -73,12 +66,16 @@ def rows(folder):
     readers = ("import engine; engine.read", "import pandas; pandas.read_csv")
     ours, theirs = (process(f"{reader}({str(big)!r}); {PEAK}") for reader in readers)
     yield memory_row("Peak memory to read it", ours, "pandas", theirs)
-    yield compared(
-        "Start to first window",
-        lambda: process(WINDOW + EXIT),
-        "a bare pyqtgraph window",
-        lambda: process("import sys" + BARE + EXIT),
-    )
+    for work, more in (
+        ("Start to first window", ""),
+        ("… and until it can plot", "app.window.tabs.page()"),
+    ):
+        yield compared(
+            work,
+            lambda more=more: process(f"{START}app.settle()\n{more}{EXIT}"),
+            "a bare pyqtgraph window",
+            lambda: process("import sys" + BARE + EXIT),
+        )
     if (packaged := ROOT / "dist/screeline/screeline").exists() and "DISPLAY" in os.environ:
         yield compared(
             "Start to first window, packaged",

@@ -5,21 +5,20 @@ import numpy as np
 
 from ..helpers import low_rank
 from .commands import memory_row
-from .timing import COLUMNS, EXIT, OTHER_PEERS, PEAK, cells, compared, decaying, process
+from .timing import (
+    COLUMNS,
+    EXIT,
+    FIRST_PICTURE,
+    OTHER_PEERS,
+    PEAK,
+    cells,
+    compared,
+    decaying,
+    process,
+)
 
 __all__ = ["COLUMNS", "rows"]
 
-FIRST_PICTURE = """
-import sys
-from gui.app.startup import application
-application(headless=True)
-from gui.app.running import prepare_process
-from tests.gui.driver import Driver
-prepare_process()
-app = Driver()
-app.drop(sys.argv[1], wait=False)
-app.wait(lambda: app.workspace.analysis and all(panel.drawn for panel in app.window.tabs.panels))
-"""
 RUN = """
 import sys, main
 assert not main.main(["run", sys.argv[1], "--out", sys.argv[2], "--overwrite"])

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSettings
 
 from gui.app.startup import application
 
-from .timing import best, process, spelled
+from .timing import EXIT, FIRST_PICTURE, best, process, spelled
 from .window import Pulse
 
 COLUMNS = ("Spectra and maps", "Takes", "Longest stall", "Peer", "Ratio")
@@ -16,20 +16,7 @@ import sys, numpy as np
 from sklearn.decomposition import PCA
 PCA(10).fit_transform(np.fromfile(sys.argv[1], np.float32).reshape(-1, 200))
 """
-WINDOW = """
-import os, sys
-from gui.app.startup import application
-application(headless=True)
-from gui.app.running import prepare_process
-from tests.gui.driver import Driver
-prepare_process()
-app = Driver()
-app.drop(sys.argv[1], wait=False)
-app.wait(lambda: app.workspace.analysis and all(p.drawn for p in app.window.tabs.panels))
-assert app.panel("Map").drawn
-app.window.grab()
-os._exit(0)
-"""
+MAP = FIRST_PICTURE + "assert app.panel('Map').drawn" + EXIT
 
 
 def envi_file(path, amounts, bands, library=False):
@@ -75,7 +62,7 @@ def rows(folder):
     waves[:, np.hypot(down - 256, across - 256) > 230] = 0
     cube = envi_file(folder / "cube.img", np.moveaxis(waves, 0, 2), 200)
     many = envi_file(folder / "many.sli", np.random.default_rng(1).random((100_000, 6)), 1000, True)
-    own, other = best(lambda: process(WINDOW, cube), lambda: process(SCRIPT, cube), repeats=3)
+    own, other = best(lambda: process(MAP, cube), lambda: process(SCRIPT, cube), repeats=3)
     yield (
         "512 × 512 × 200 cube, from process start until all panels are drawn",
         spelled(own),

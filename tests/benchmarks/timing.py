@@ -15,6 +15,23 @@ COLUMNS = ("Work", "Screeline", "Peer", "Peer's time", "Ratio")
 # What a fresh process prints last. VmHWM is its own peak, which rusage mixes with its parent's.
 PEAK = "print([line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line][0])"
 EXIT = "\nimport os, sys; sys.stdout.flush(); os._exit(0)"
+# The window, started as `main.py` does it.
+START = """
+import sys, time, main
+main.collect_seldom()
+main.application(headless=True)
+from gui.app.running import prepare_process
+from tests.gui.driver import Driver
+prepare_process()
+sys.excepthook = sys.__excepthook__
+app = Driver()
+"""
+FIRST_PICTURE = f"""{START}
+app.drop(sys.argv[1], wait=False)
+app.window.tabs.page()  # as the program does while it reads
+app.wait(lambda: app.workspace.analysis and all(panel.drawn for panel in app.window.tabs.panels))
+app.window.grab()
+"""
 # A Python with faiss-cpu, scikit-learn-intelex and scanpy. Without it their rows are left out.
 OTHER_PEERS = os.environ.get("SCREELINE_PEERS")
 

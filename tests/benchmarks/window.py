@@ -170,6 +170,7 @@ def rows(folder):
     prepare_process()
     sys.excepthook = sys.__excepthook__
     app, pulse = Driver(), Pulse()
+    app.window.tabs.page()
     app.settle()
     yield from tour(
         app, pulse, "MNIST", reference("mnist/train-images-idx3-ubyte.gz"), folder, answers
