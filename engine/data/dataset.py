@@ -170,15 +170,6 @@ class Dataset:
         found = self.annotation(self.label)
         return found.as_groups() if found else None
 
-    def as_map(self, per_sample: np.ndarray) -> np.ndarray:
-        """A number, or several, for each sample, laid out on the map. NaN where none lies."""
-        shape, rest = self.map_shape or (1, len(per_sample)), per_sample.shape[1:]
-        if self.map_pixels is None:
-            return per_sample.reshape(*shape, *rest)
-        whole = np.full((math.prod(shape), *rest), np.nan, np.result_type(per_sample, np.float32))
-        whole[self.map_pixels] = per_sample
-        return whole.reshape(*shape, *rest)
-
     def as_photograph(self, values: np.ndarray) -> np.ndarray:
         """All the squares or rows, as read or as rebuilt, put back together."""
         if self.map_shape and self.image_shape:

@@ -54,3 +54,10 @@ def correlated(values, r, seed=1):
     basis = np.linalg.qr(np.c_[np.ones(len(values)), values, normal(len(values), seed=seed)])[0]
     along = basis[:, 1] * np.sign(basis[:, 1] @ values)
     return r * along + np.sqrt(1 - r**2) * basis[:, 2]
+
+
+def on_map(dataset, per_sample):
+    """A number, or several, for each sample, laid out on the map. NaN where none lies."""
+    whole = np.full((np.prod(dataset.map_shape), *per_sample.shape[1:]), np.nan)
+    whole[slice(None) if dataset.map_pixels is None else dataset.map_pixels] = per_sample
+    return whole.reshape(*dataset.map_shape, *per_sample.shape[1:])

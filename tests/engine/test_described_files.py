@@ -15,7 +15,7 @@ from engine.readers.netcdf_variables import Variable, spelled, unpacked
 from engine.readers.sample_sheet import Places, join_sample_sheet
 
 from ..helpers import said, write_table
-from .made import normal, table
+from .made import normal, on_map, table
 
 NAN = np.nan
 
@@ -100,7 +100,7 @@ def test_three_quantities_on_a_grid_make_a_map_with_north_up_and_two_do_not(tmp_
     layers = {name: ("y x", FIELD[0] * factor) for factor, name in enumerate("abc", 1)}
     path = netcdf(tmp_path, y=("y", [1, 2, 3]), **layers)
     dataset = read(path)
-    assert_allclose(dataset.as_map(dataset.values), FIELD[0, ::-1, :, None] * [1, 2, 3])
+    assert_allclose(on_map(dataset, dataset.values), FIELD[0, ::-1, :, None] * [1, 2, 3])
     assert dataset.variable_names == [*"abc"] and read(
         path, ReadOptions(part="b")
     ).values.shape == (3, 4)

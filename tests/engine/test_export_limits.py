@@ -33,7 +33,15 @@ def test_q_squared_is_exported_by_number_of_components(tmp_path):
     assert_allclose(rows, np.c_[[1, 2, 3], q_squared(made.result)])
 
 
-@pytest.mark.parametrize(("p", "components", "cut"), [(21, 21, ""), (22, 21, "first 21 of 22 c"), (60, 21, "first 21 of"), (61, 2, "20 strongest of 61")])
+@pytest.mark.parametrize(
+    ("p", "components", "cut"),
+    [
+        (21, 21, ""),
+        (22, 21, "first 21 of 22 c"),
+        (60, 21, "first 21 of"),
+        (61, 2, "20 strongest of 61"),
+    ],
+)
 def test_the_report_lists_all_loadings_of_up_to_sixty_variables(p, components, cut):
     tables = report._loadings(analysis(normal(70, p)))
     assert len({name for each in tables for name in each.columns[1:]}) == components
@@ -42,7 +50,10 @@ def test_the_report_lists_all_loadings_of_up_to_sixty_variables(p, components, c
     assert len(tables) == {21: 3, 22: 3, 60: 6, 61: 1}[p]
 
 
-@pytest.mark.parametrize(("p", "k", "rows", "remark"), [(30, 2, 30, ""), (31, 20, 20, "31 components."), (31, 21, 21, "the last that is kept.")])
+@pytest.mark.parametrize(
+    ("p", "k", "rows", "remark"),
+    [(30, 2, 30, ""), (31, 20, 20, "31 components."), (31, 21, 21, "the last that is kept.")],
+)
 def test_the_report_lists_up_to_thirty_shares_and_always_the_last_kept(p, k, rows, remark):
     found = report._variance(analysis(normal(40, p), k))
     assert [row[0] for row in found.rows] == [f"PC{i + 1}" for i in range(rows)]
@@ -72,10 +83,23 @@ def test_the_report_opens_with_the_share_that_is_kept(k, kept):
 
 
 def test_a_typeset_table_is_ruled_above_and_below_its_header_body_and_totals():
-    typeset = Typeset(["V", "PC1"], [["=a", "1"], ["b", "2"], ["c", "3"]], [["x", "4"], ["y", "5"], ["z", "6"]], "Note")
+    typeset = Typeset(
+        ["V", "PC1"],
+        [["=a", "1"], ["b", "2"], ["c", "3"]],
+        [["x", "4"], ["y", "5"], ["z", "6"]],
+        "Note",
+    )
     assert typeset.as_text() == "V\tPC1\n'=a\t1\nb\t2\nc\t3\nx\t4\ny\t5\nz\t6\nNote\n"
     rows = re.findall("<tr>(.*?)</tr>", typeset.as_html())
-    assert [unescape(re.sub("<.*?>", "", row)) for row in rows] == ["VPC1", "'=a1", "b2", "c3", "x4", "y5", "z6"]
+    assert [unescape(re.sub("<.*?>", "", row)) for row in rows] == [
+        "VPC1",
+        "'=a1",
+        "b2",
+        "c3",
+        "x4",
+        "y5",
+        "z6",
+    ]
     assert [row.count("border-bottom") for row in rows] == [2, 0, 0, 2, 0, 0, 2]
     assert re.findall('align="(\\w+)', rows[1]) == ["left", "right"]
 
@@ -87,7 +111,10 @@ def test_rotated_components_are_written_as_images_and_arrays(tmp_path):
     written = [tifffile.imread(tmp_path / f"RC{i}.tif").ravel() for i in (1, 2, 3)]
     with np.load(tmp_path / "r.npz") as found:
         assert_allclose(written, found["rotated_loadings"], 1e-6)
-        assert_allclose(found["rotated_scores"] @ found["rotated_loadings"], found["scores"] @ found["components"])
+        assert_allclose(
+            found["rotated_scores"] @ found["rotated_loadings"],
+            found["scores"] @ found["components"],
+        )
 
 
 @pytest.mark.parametrize(("length", "cut"), [(9, False), (32_767, False), (32_768, True)])
@@ -97,7 +124,10 @@ def test_a_text_is_said_to_be_cut_only_beyond_what_a_cell_holds(tmp_path, length
 
 
 def test_a_failed_write_gives_the_systems_reason(tmp_path):
-    for error, reason in ((OSError(28, "No space left"), ": No space left\\."), (OSError("odd"), ": odd\\.")):
+    for error, reason in (
+        (OSError(28, "No space left"), ": No space left\\."),
+        (OSError("odd"), ": odd\\."),
+    ):
         with pytest.raises(DataError, match=reason), replacing(tmp_path / "t"):
             raise error
 
@@ -120,13 +150,19 @@ SHARES = np.r_[50, 20, 10, 6, 5, 4, 3, np.full(200, 0.01)]
     ],
 )
 def test_a_batch_run_computes_more_components_until_it_has_those_asked_for(asked, computed):
-    made = analysis(with_eigenvalues(210, SHARES), settings=Settings(scale="none", max_components=2))
-    view = replace(made.view, k=asked.get("components"), share=asked.get("variance", made.view.share))
+    made = analysis(
+        with_eigenvalues(210, SHARES), settings=Settings(scale="none", max_components=2)
+    )
+    view = replace(
+        made.view, k=asked.get("components"), share=asked.get("variance", made.view.share)
+    )
     assert batch._with_enough_components(made.viewed(view)).result.count == computed
 
 
 def test_a_batch_run_excludes_variables_and_all_samples_of_a_name():
-    dataset = Dataset(normal(4, 3), ["b", "a", "c", "a"], [*"xyz"], table(normal(4, 1), age=range(4)).annotations)
+    dataset = Dataset(
+        normal(4, 3), ["b", "a", "c", "a"], [*"xyz"], table(normal(4, 1), age=range(4)).annotations
+    )
     found = batch._excluding(Settings(excluded_samples=(2,)), dataset, ["Z", "age", "A"])
     assert (found.excluded_samples, found.excluded_variables) == ((1, 2, 3), (2,))
     with pytest.raises(DataError, match=r"no variable or sample 'w'.*x, y, z"):
@@ -158,13 +194,22 @@ def test_a_picture_of_curves_is_what_tracing_each_one_gives(thickness, falling):
         crossed[index, :, column] = (top <= np.arange(height)) & (np.arange(height) <= bottom)
     pixels, counts = density(x, curves, colours, window, thickness), crossed.sum(axis=0)
     assert_array_equal(pixels[..., 3] > 0, counts > 0)
-    assert_allclose(pixels[..., :3], np.einsum("cij,ck->ijk", crossed, colours) / counts.clip(1)[..., None], atol=0.5)
+    assert_allclose(
+        pixels[..., :3],
+        np.einsum("cij,ck->ijk", crossed, colours) / counts.clip(1)[..., None],
+        atol=0.5,
+    )
 
 
 def test_in_the_dark_theme_white_is_the_paper_black_is_white_and_hues_stay():
     pixels = np.array([[255, 255, 255], [0, 0, 0], [255, 0, 0], [200, 150, 100]], np.uint8)
     assert colouring.on_dark(pixels, (0, 0, 0))[2:].tolist() == [[255, 0, 0], [155, 105, 55]]
-    assert colouring.on_dark(pixels, (51, 51, 102)).tolist() == [[51, 51, 102], [255] * 3, [255, 51, 102], [175, 135, 135]]
+    assert colouring.on_dark(pixels, (51, 51, 102)).tolist() == [
+        [51, 51, 102],
+        [255] * 3,
+        [255, 51, 102],
+        [175, 135, 135],
+    ]
 
 
 def test_every_shade_from_blue_to_red_prints_as_its_own_grey():
@@ -174,7 +219,15 @@ def test_every_shade_from_blue_to_red_prints_as_its_own_grey():
 
 
 @pytest.mark.parametrize(
-    ("value", "text"), [(1e-5, "0.00001"), (9e-6, "9 × 10⁻⁶"), (9e11, "900,000,000,000"), (1e12, "1 × 10¹²"), (99.96, "100"), (0.9996, "1")]
+    ("value", "text"),
+    [
+        (1e-5, "0.00001"),
+        (9e-6, "9 × 10⁻⁶"),
+        (9e11, "900,000,000,000"),
+        (1e12, "1 × 10¹²"),
+        (99.96, "100"),
+        (0.9996, "1"),
+    ],
 )
 def test_numbers_are_written_out_from_a_hundred_thousandth_to_a_trillion(value, text):
     assert numerals.readable(value) == text

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 from scipy import optimize, signal, stats
 
-from engine import DataError, Settings, step
+from engine import DataError, step
 from engine.base.errors import quietly
 from engine.fit.new_samples import project
 from engine.prepare import imputation, recognising
@@ -17,7 +17,7 @@ from engine.prepare.stage import Stage
 from engine.prepare.steps import categories, remove_batch, stabilise
 from engine.prepare.steps.logarithm import offset_for_zeros
 
-from ..helpers import low_rank, said
+from ..helpers import low_rank
 from .made import fit, normal, spectra, table, uncorrelated
 
 
@@ -30,8 +30,12 @@ def gappy(x, share=0.05):
     return np.where(np.random.default_rng(1).random(x.shape) < share, np.nan, x)
 
 
-@pytest.mark.parametrize(("rank", "found"), [*((k, k) for k in (*range(9), 10, 12, 15, 20)), (9, 10)])
-def test_the_rank_for_filling_in_is_the_true_one_or_the_next_that_is_tried(monkeypatch, rank, found):
+@pytest.mark.parametrize(
+    ("rank", "found"), [*((k, k) for k in (*range(9), 10, 12, 15, 20)), (9, 10)]
+)
+def test_the_rank_for_filling_in_is_the_true_one_or_the_next_that_is_tried(
+    monkeypatch, rank, found
+):
     monkeypatch.setattr(imputation, "VALIDATION_CELLS", 5000)
     x = uncorrelated(100, rank) * 0.85 ** np.arange(rank) @ uncorrelated(50, rank, 1).T
     x += normal(100, 50, seed=5) / 15
@@ -42,15 +46,24 @@ def test_the_rank_for_filling_in_is_the_true_one_or_the_next_that_is_tried(monke
 def trials(monkeypatch):
     """The hidden cells of each trial of a rank. Nothing is predicted, so no rank helps."""
     tried = []
-    monkeypatch.setattr(imputation, "_iterate", lambda z, gaps, rank, *_: tried.append((rank, gaps)))
+    monkeypatch.setattr(
+        imputation, "_iterate", lambda z, gaps, rank, *_: tried.append((rank, gaps))
+    )
     return tried
 
 
 @pytest.mark.parametrize(
     ("shape", "excerpt", "folds"),
-    [((50, 8), (50, 8), 10), ((500, 100), (500, 100), 4), ((3000, 100), (2000, 100), 1), ((400, 1000), (300, 666), 1)],
+    [
+        ((50, 8), (50, 8), 10),
+        ((500, 100), (500, 100), 4),
+        ((3000, 100), (2000, 100), 1),
+        ((400, 1000), (300, 666), 1),
+    ],
 )
-def test_a_tenth_of_the_cells_is_hidden_at_a_time_as_often_as_that_is_cheap(trials, shape, excerpt, folds):
+def test_a_tenth_of_the_cells_is_hidden_at_a_time_as_often_as_that_is_cheap(
+    trials, shape, excerpt, folds
+):
     assert imputation._best_rank(normal(*shape), np.zeros(shape, bool), quietly) == 0
     hidden = np.array([gaps for rank, gaps in trials if rank == 1])
     assert hidden.shape == (folds, *excerpt) and hidden.sum(axis=0).max() == 1
@@ -72,7 +85,9 @@ def test_no_rank_is_tried_that_would_leave_no_noise(trials, shape, most):
         ([2, 2, 2, 0.1], 0, 3),
     ],
 )
-def test_the_search_ends_after_three_worse_ranks_and_takes_the_smallest_within_a_per_cent(monkeypatch, errors, best, last):
+def test_the_search_ends_after_three_worse_ranks_and_takes_the_smallest_within_a_per_cent(
+    monkeypatch, errors, best, last
+):
     z, tried = normal(30, 12), []
 
     def predict(trial, gaps, rank, *_):
@@ -87,7 +102,9 @@ def test_the_search_ends_after_three_worse_ranks_and_takes_the_smallest_within_a
 @pytest.mark.parametrize("standardise", [False, True])
 def test_filling_in_ignores_the_unit_and_a_constant_variable(unit, standardise):
     x = gappy(np.c_[low_rank(30, 6, rank=2, noise=0.3), np.full(30, 7)], 0.1)
-    plain, scaled = (imputation.learn_filler(own, True, standardise, quietly) for own in (x, x * unit))
+    plain, scaled = (
+        imputation.learn_filler(own, True, standardise, quietly) for own in (x, x * unit)
+    )
     assert_allclose(scaled.estimates(x * unit) / unit, plain.estimates(x), atol=1e-6)
     assert_allclose(plain.estimates(x)[:, -1], 7)
 
@@ -98,12 +115,17 @@ def test_refilling_stops_once_the_cells_move_by_the_tolerance(n):
     gaps = np.isnan(gappy(z, 0.2))
     z[gaps] = 0
     imputation._iterate(z, gaps, 2, 1e-4, lambda *_: rounds.append(z[gaps]))
-    before, last = (np.sqrt(np.mean(np.square(a - b))) / z.std() for a, b in ((rounds[-2], rounds[-1]), (rounds[-1], z[gaps])))
+    before, last = (
+        np.sqrt(np.mean(np.square(a - b))) / z.std()
+        for a, b in ((rounds[-2], rounds[-1]), (rounds[-1], z[gaps]))
+    )
     assert last < 1.02e-4 and before > 0.98e-4
     assert not rounds[2].any() and rounds[3].any()  # the subspace settles before anything is filled
 
 
-@pytest.mark.parametrize(("low", "high"), [(-np.inf, 1), (0, 1), (4, np.inf), (-9, 2.9), (3.1, 20), (-40, -30)])
+@pytest.mark.parametrize(
+    ("low", "high"), [(-np.inf, 1), (0, 1), (4, np.inf), (-9, 2.9), (3.1, 20), (-40, -30)]
+)
 def test_a_censored_cell_gets_the_mean_of_the_truncated_normal(low, high):
     found = mean_within(*(np.array([value], float) for value in (3, 2, low, high)))
     assert found[0] == pytest.approx(stats.truncnorm.mean((low - 3) / 2, (high - 3) / 2, 3, 2))
@@ -120,7 +142,9 @@ def test_a_prediction_far_outside_its_interval_ends_just_inside(mean, spread):
 @pytest.mark.parametrize("p", [40, 150])
 def test_low_filling_worked_out_variable_by_variable(p):
     random, n = np.random.default_rng(p), 12
-    x = np.exp(random.normal(0, 2, p) + random.normal(0, 0.3, (n, p)) + random.normal(0, 0.5, (n, 1)))
+    x = np.exp(
+        random.normal(0, 2, p) + random.normal(0, 0.3, (n, p)) + random.normal(0, 0.5, (n, 1))
+    )
     x[random.random((n, p)) < random.choice([0.02, 0.1, 0.45], p, p=[0.6, 0.25, 0.15])] = np.nan
     dilutions = np.exp(np.nanmedian(np.log(x / np.nanmedian(x, axis=0)), axis=1))[:, None]
     gaps, order = np.isnan(x).sum(axis=0), np.argsort(np.nanmean(np.log(x / dilutions), axis=0))
@@ -191,7 +215,9 @@ def test_the_dispersion_trend_is_the_gamma_fit_of_the_tame_genes():
 
 
 @pytest.mark.parametrize(("well", "fitted"), [(250, 250), (120, 200)])
-def test_the_trend_is_fitted_to_the_well_counted_genes_or_else_the_best_two_hundred(monkeypatch, well, fitted):
+def test_the_trend_is_fitted_to_the_well_counted_genes_or_else_the_best_two_hundred(
+    monkeypatch, well, fitted
+):
     means, seen = np.r_[np.linspace(1, 4.9, 300 - well), np.linspace(5.01, 90, well)], []
     monkeypatch.setattr(stabilise, "_trend", lambda *given: seen.extend(given) or (0.1, 0))
     x = np.c_[np.outer([0, 0, 3], means), np.full(3, 2.0)]  # each variance is 3 × mean²
@@ -199,7 +225,16 @@ def test_the_trend_is_fitted_to_the_well_counted_genes_or_else_the_best_two_hund
     assert_allclose(seen, [means[-fitted:], 3 - 1 / means[-fitted:]])
 
 
-@pytest.mark.parametrize(("p", "shared", "by"), [(100, 20, "ratios"), (100, 19, "total"), (600, 30, "ratios"), (600, 29, "total"), (5, 5, "ratios")])
+@pytest.mark.parametrize(
+    ("p", "shared", "by"),
+    [
+        (100, 20, "ratios"),
+        (100, 19, "total"),
+        (600, 30, "ratios"),
+        (600, 29, "total"),
+        (5, 5, "ratios"),
+    ],
+)
 def test_a_median_of_ratios_needs_enough_variables_without_a_zero(p, shared, by):
     x = np.exp(normal(4, p))
     x[0, shared:] = 0
@@ -237,7 +272,9 @@ def test_a_category_of_too_many_levels_is_refused(monkeypatch, count, refused):
 @pytest.mark.parametrize("excluded", [3, 4, 5])
 def test_one_level_of_a_category_can_be_excluded(excluded):
     dataset = replace(table(normal(9, 3), soil="abc" * 3), categorical=("soil",))
-    assert fit(dataset, excluded_variables=(excluded,)).columns.tolist() == [i for i in range(6) if i != excluded]
+    assert fit(dataset, excluded_variables=(excluded,)).columns.tolist() == [
+        i for i in range(6) if i != excluded
+    ]
 
 
 @pytest.mark.parametrize("mass", [0, -2, np.nan])

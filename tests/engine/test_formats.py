@@ -19,6 +19,7 @@ from engine import DataError, ReadOptions, read
 from engine.readers import arrays
 
 from ..helpers import said
+from .made import on_map
 
 RANDOM = np.random.default_rng(0)
 COUNTS = RANDOM.poisson(1.5, (12, 7))
@@ -160,7 +161,7 @@ def test_bands_make_a_map_without_its_no_data_pixels(tmp_path):
     )
     dataset = read(path)
     assert len(dataset.values) == 32
-    assert_array_equal(dataset.as_map(dataset.values[:, 2]), np.where(bands < 0, np.nan, bands)[2])
+    assert_array_equal(on_map(dataset, dataset.values[:, 2]), np.where(bands < 0, np.nan, bands)[2])
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))

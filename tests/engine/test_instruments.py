@@ -14,6 +14,7 @@ from engine.readers.specimen_writers import STORED
 
 from ..helpers import low_rank, said, write_table
 from . import instrument_files as files
+from .made import on_map
 
 AXIS = np.linspace(4000, 3000, 41)
 ROWS = (low_rank(6, 41) * 256).round() / 256  # every format holds these exactly
@@ -115,14 +116,14 @@ def test_a_map_scanned_in_any_order_puts_each_spectrum_in_its_place(tmp_path_fac
     path.write_bytes(files.wdf(AXIS, ROWS[order], 10 + order % 3 * 2.5, order // 3 * 4.0 - 7))
     dataset = read(path)
     right = np.where(np.isin(np.arange(6), order), ROWS[:, 0], np.nan).reshape(2, 3)
-    assert_array_equal(dataset.as_map(dataset.values[:, 0]), right)
+    assert_array_equal(on_map(dataset, dataset.values[:, 0]), right)
     assert (dataset.map_steps, dataset.map_unit) == ((4, 2.5), "µm")
 
 
 def test_a_table_of_spectra_with_x_and_y_is_a_map_unless_they_are_scattered(tmp_path):
     header, grid = ["X", "Y", *(f"{x:g}" for x in AXIS)], np.indices((3, 2)).reshape(2, -1).T
     dataset = read(write_table(tmp_path / "a.csv", header, np.hstack([grid * 1.5, ROWS])))
-    assert_array_equal(dataset.as_map(dataset.values[:, 0]), ROWS[:, 0].reshape(3, 2).T)
+    assert_array_equal(on_map(dataset, dataset.values[:, 0]), ROWS[:, 0].reshape(3, 2).T)
     scattered = np.hstack([low_rank(6, 2), ROWS])
     assert read(write_table(tmp_path / "b.csv", header, scattered)).map_shape is None
 

@@ -293,7 +293,7 @@ def test_an_array_that_is_no_dataset(array, labels, cause):
         Dataset.from_array(array, labels)
 
 
-def test_names_groups_and_maps():
+def test_names_and_groups():
     assert (Numbered(4, "n")[-1], Numbered(4)[1:3]) == ("n4", ["2", "3"])
     assert [find_name(name, ["a b", "AB", "ab"]) for name in ("ab", "Ab", "c")] == [2, 0, None]
     codes = Annotation("dose", np.array([10, np.nan, 2]))
@@ -303,6 +303,3 @@ def test_names_groups_and_maps():
         [1, -1, 0],
     )
     assert Annotation.from_text("", ["t10", "T9", "t09x"]).levels == ("T9", "t09x", "t10")
-    cube = spectra(X[:2], map_shape=(2, 2), map_pixels=np.array([3, 0]))
-    assert_allclose(cube.as_map(np.array([[1, 2], [3, 4]]))[:, :, 1], [[4, np.nan], [np.nan, 2]])
-    assert table(X[:2]).as_map(np.array([1, 2])).tolist() == [[1, 2]]

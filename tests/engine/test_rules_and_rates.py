@@ -363,9 +363,9 @@ def test_kmo_and_bartlett_from_partial_correlations(n, p):
     assert (found.chi_squared, found.freedom) == (pytest.approx(chi_squared), p * (p - 1) / 2)
 
 
-def test_kmo_is_not_defined_for_dependent_or_too_few_variables():
-    x = normal(9, 2)
-    for values in (np.c_[x, x.sum(axis=1)], x[:, :1], normal(4, 4)):
+def test_kmo_is_not_defined_for_dependent_unrelated_or_too_few_variables():
+    x, unrelated = normal(9, 2), np.array([[1, 1], [1, -1], [-1, 1], [-1, -1.0]])
+    for values in (np.c_[x, x.sum(axis=1)], unrelated, x[:, :1], normal(4, 4)):
         assert adequacy.adequacy(fit(values)) is None
 
 

@@ -15,7 +15,7 @@ from engine.readers.spectra import UNKNOWN_AXIS, joined, spectra_from, with_axis
 
 from ..helpers import said, write_table
 from . import instrument_files as files
-from .made import normal, table
+from .made import normal, on_map, table
 
 AXIS = 100.0 + 2 * np.arange(20)
 ROWS = (normal(4, 20) * 64).round() / 64
@@ -348,7 +348,7 @@ def envi(folder, more="", data="c.img"):
 def test_envi_bands_with_names_gains_and_offsets(tmp_path, more, wanted, first):
     path = envi(tmp_path, more, "c.float")
     for dataset in (read(path), read(tmp_path / "c.float")):
-        assert_array_equal(dataset.as_map(dataset.values), wanted)
+        assert_array_equal(on_map(dataset, dataset.values), wanted)
         assert dataset.variable_names[0] == first and "2 × 3 pixels" in said(dataset)
         assert ("gains" in said(dataset)) == ("values" in more)
         assert ("Left out 1 band" in said(dataset)) == (first == "2")
