@@ -17,16 +17,7 @@ UNUSED_MODULES = [
     *(f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "DBus", "Sql", "Xml")),
     *(
         f"scipy.{name}"
-        for name in (
-            "stats",
-            "optimize",
-            "integrate",
-            "interpolate",
-            "signal",
-            "ndimage",
-            "fft",
-            "cluster",
-        )
+        for name in ("stats", "optimize", "integrate", "interpolate", "signal", "fft", "cluster")
     ),
     *(f"pyqtgraph.{name}" for name in ("examples", "opengl", "jupyter", "flowchart")),
     *(
