@@ -49,6 +49,7 @@ class GroupTest:
     excerpt: bool
     within: str = ""  # the batches that were removed
     least_p: float = 0  # that so few samples can give
+    balanced: bool = False  # groups of one size, whose unequal spreads hardly sway the test
 
     def method(self) -> str:
         pairs = " (pairs with Holm's correction)" if len(self.pairs) > 1 else ""
@@ -80,7 +81,7 @@ class GroupTest:
             text += f", clearly so in {apart} of {len(self.pairs)} pairs"
         if self.spread_p > ALPHA:
             return f"{text}; their spreads are not shown to differ ({p_in_words(self.spread_p)})."
-        caveat = ", which alone can give this result" if p <= ALPHA else ""
+        caveat = ", which alone can give this result" if p <= ALPHA and not self.balanced else ""
         return f"{text}; their spreads are unequal ({p_in_words(self.spread_p)}){caveat}."
 
 
@@ -148,6 +149,7 @@ def _tested(result: Result, groups: Annotation, progress: Progress) -> GroupTest
         len(some) < len(known),
         within,
         _least_p(codes, strata),
+        not np.ptp(np.bincount(codes)),
     )
 
 

@@ -1,4 +1,4 @@
-"""Testing groups once a batch has been removed."""
+"""Testing groups after a batch removal, and where they are few or unlike in spread."""
 
 from dataclasses import replace
 
@@ -64,3 +64,21 @@ def test_too_few_samples_are_not_said_to_show_no_difference(groups, batches, lea
     test = testing.group_test(analyse(dataset, Settings("none", steps=steps)), "group")
     assert test.outcome.p == pytest.approx(float(least), abs=0.008)
     assert f"too few samples for any p to be below {least} " in test.sentence()
+
+
+def test_unequal_spreads_are_blamed_only_where_they_mislead(monkeypatch):
+    monkeypatch.setattr(testing, "FINER_PERMUTATIONS", 199)
+    random = np.random.default_rng(0)
+
+    def tested(groups, shift=0):
+        wide = np.array([[group == "a"] for group in groups])
+        x = random.normal(size=(len(groups), 50)) * np.where(wide, 3, 1) + shift * wide
+        facts = (Annotation.from_text("group", groups),)
+        dataset = replace(Dataset.from_array(x), annotations=facts)
+        return testing.group_test(analyse(dataset, Settings("none")), "group")
+
+    even, uneven = "a" * 8 + "b" * 8, "a" * 4 + "b" * 12
+    assert np.mean([tested(even).outcome.p <= 0.05 for _ in range(200)]) < 0.1
+    assert np.mean([tested(uneven).outcome.p <= 0.05 for _ in range(20)]) > 0.5
+    assert "which alone" not in tested(even, 9).sentence()
+    assert "which alone" in tested(uneven, 9).sentence()
