@@ -104,6 +104,7 @@ class Dataset:
     label: str | None = None  # the annotation that holds the classes
     wordings: tuple[tuple[str, str], ...] = ()  # a variable's name, and what the file says it is
     image_shape: tuple[int, ...] | None = None
+    row_areas: np.ndarray | None = None  # of the cells in each image row, on a grid of latitudes
     axis: np.ndarray | None = None  # where each variable lies on a spectral axis
     axis_title: str = ""
     axis_unit: str = ""  # cm⁻¹, nm, µm, ppm, Hz or eV, where that is known

@@ -16,7 +16,7 @@ from ..prepare.plan import settled
 from ..prepare.preparation import Preparation, learn_preparation, steps_for
 from ..prepare.presets import PRESETS
 from ..prepare.ranges import stretches_in_words
-from ..prepare.scaling import Scaling, learn_scaling
+from ..prepare.scaling import Scaling, areas_of, learn_scaling
 from ..prepare.settings import Settings, only_preset
 from ..prepare.step import Unsuited
 from .result import Result
@@ -30,6 +30,7 @@ SCALE_NOTES = {
     "pareto": "Each variable was centred and divided by the square root of its standard deviation.",
     "range": "Each variable was centred and divided by its range.",
     "pixel": "Pixel values were divided by {full:g} and centred on the mean image.",
+    "area": "Each cell of the grid was centred and weighted by the square root of its area.",
 }
 
 
@@ -87,7 +88,8 @@ def _scaling(
     progress: Progress,
 ) -> Scaling:
     added = int((preparation.variables.columns >= dataset.values.shape[1]).sum())
-    return learn_scaling(settings.scale, prepared, progress, added)
+    areas = areas_of(dataset, preparation.variables.columns)
+    return learn_scaling(settings.scale, prepared, progress, added, areas)
 
 
 def _without_preset(dataset: Dataset, asked: Settings, preset: str, progress: Progress) -> Result:

@@ -92,7 +92,7 @@ def learn_filling(stage: Stage, settings: Settings, censored: bool) -> Estimated
     if settings.missing == "low":
         stage.refuse_negatives("meaning as intensities")
         return learn_low_filling(stage)
-    standardise = settings.scale not in ("none", "pixel")
+    standardise = settings.scale not in ("none", "pixel", "area")
     return learn_estimates(
         stage, _scale_for_gaps(stage, settings), settings.missing != "mean", standardise, censored
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.blocks import Matrix
-from ..base.errors import Progress
+from ..base.errors import DataError, Progress
 from ..data.dataset import Dataset
 from .columns import extremes
 
@@ -37,13 +37,28 @@ class Scaling:
 def usual_scale(dataset: Dataset, has_steps: bool) -> str:
     if dataset.kind == "table":
         return "standard"
+    if dataset.row_areas is not None:
+        return "area"
     integer_images = dataset.kind == "images" and dataset.values.dtype.kind in "iu"
     return "pixel" if integer_images and not has_steps else "none"
 
 
-def learn_scaling(name: str, x: Matrix, progress: Progress, added: int = 0) -> Scaling:
+def areas_of(dataset: Dataset, columns: np.ndarray) -> np.ndarray | None:
+    """The area of each variable's cell, if they lie on the globe."""
+    if (areas := dataset.row_areas) is None:
+        return None
+    return areas.take(columns * len(areas) // dataset.values.shape[1], mode="clip")
+
+
+def learn_scaling(
+    name: str, x: Matrix, progress: Progress, added: int = 0, areas: np.ndarray | None = None
+) -> Scaling:
     fixed = np.ones(x.shape[1])
-    if name == "range":
+    if name == "area":
+        if areas is None:
+            raise DataError("Only a field on a grid of latitudes can be weighted by area.")
+        fixed /= np.sqrt(areas)
+    elif name == "range":
         low, high = extremes(x, progress)
         fixed = high - low
     elif name == "pixel" and x.dtype.kind == "u" and x.dtype.itemsize <= 2:

@@ -15,6 +15,7 @@ SCALES = {
     "none": "Centre only",
     "standard": "Standardise",
     "pixel": "Pixels to 0–1",
+    "area": "Weight by area",
     "pareto": "Pareto",
     "range": "Range",
 }

@@ -137,6 +137,7 @@ def _sound(values: Sparse) -> bool:
 
 def _consistent(dataset: Dataset, n: int, p: int) -> bool:
     pixels, cells, area = dataset.map_pixels, dataset.censored, math.prod(dataset.map_shape or (n,))
+    areas = dataset.row_areas
 
     def within(indices: np.ndarray, count: int) -> bool:
         return bool(((indices >= 0) & (indices < count)).all())
@@ -150,6 +151,7 @@ def _consistent(dataset: Dataset, n: int, p: int) -> bool:
         )
         and math.prod(dataset.image_shape or (p,)) == p
         and (area == n if pixels is None else pixels.shape == (n,) and within(pixels, area))
+        and (areas is None or (areas.ndim == 1 and areas.min() > 0))
         and (dataset.axis is None or dataset.axis.shape == (p,))
         and (cells is None or (within(cells.rows, n) and within(cells.columns, p)))
     )

@@ -36,6 +36,7 @@ WHY_SCALED = {
     ),
     "range": " It is then divided by its range, so that all variables span the same interval.",
     "pixel": " Pixel values are also brought to the range 0 to 1, which changes no share.",
+    "area": " Cells near the poles are small, so each is weighted by the root of its area.",
     "none": " Nothing is rescaled, so variables that vary more count for more.",
 }
 

@@ -34,6 +34,7 @@ SCALE_TIPS = {
     "none": "Take off each variable's mean. Right when all variables share a unit, as in spectra.",
     "standard": "Give every variable the same variance. Right when units differ.",
     "pixel": "Bring pixel values to the range 0 to 1, and centre them.",
+    "area": "Let each cell of the globe count by its area, so that the poles do not outweigh it.",
 }
 KINDS_OF_DATA = {
     "array": "plain arrays",
@@ -158,15 +159,19 @@ class SettingsForm(QWidget):
         pixels = scale == "pixel" or (
             dataset.kind == "images" and dataset.values.dtype.kind != "f" and scale != "none"
         )
+        on_globe = dataset.row_areas is not None
         self._group.setExclusive(False)
         for name, control in self.scales.items():
             control.setChecked(name == scale)
         self._group.setExclusive(True)
         self.scales["pixel"].setVisible(pixels)
+        self.scales["area"].setVisible(on_globe and not pixels)
         self.scales["none"].setVisible(not pixels)
+        self.scales["standard"].setVisible(pixels or not on_globe)
+        offer(self.all_scales, {key: SCALES[key] for key in SCALES if key != "area" or on_globe})
         if settings.scale == "auto":
             kinds = KINDS_OF_DATA[dataset.kind] if result.preset == "none" else "these data"
-            self.automatic.setText(f"usual for {kinds}")
+            self.automatic.setText(f"usual for {'the globe' if on_globe else kinds}")
         else:
             has_button = scale in self.scales and not self.scales[scale].isHidden()
             self.automatic.setText("" if has_button else SCALES[scale])

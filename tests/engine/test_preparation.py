@@ -17,7 +17,7 @@ from ..helpers import low_rank, said
 
 pipelines = st.builds(
     Settings,
-    scale=st.sampled_from(list(SCALES)),
+    scale=st.sampled_from([name for name in SCALES if name != "area"]),
     transform=st.sampled_from(list(SHORTHANDS["transform"])),
     normalise=st.sampled_from(list(SHORTHANDS["normalise"])),
 )

@@ -21,6 +21,7 @@ from ..spectra import axis_kind, with_axis
 
 TIME = re.compile(r"(?i)time|^t$|year|month|day|date|record|obs|sample")
 BAND = re.compile(r"(?i)wave|band|lambda|channel|freq|spectr")
+LATITUDE = re.compile(r"(?i)lat(itude)?|degrees?_?n(orth)?")
 NORTHWARD = re.compile(r"(?i)(lat(itude)?|y)")
 
 
@@ -118,6 +119,8 @@ def _field(
                 values.__getitem__, values.shape, parts, progress, "Reading", values.dtype
             )
         dataset = Dataset.from_array(values.reshape(shape))
+        if (areas := _band_areas(variables, rest[-2])) is not None and long[-2:] == rest[-2:]:
+            dataset = replace(dataset, row_areas=np.tile(areas, shape[1] // len(areas)))
     text = f"Each {first} is a sample, and the variables are its values by {listed(rest)}."
     names = spelled(variables[first]) if first in variables else dataset.sample_names
     return replace(dataset, sample_names=names, notes=(Note(text, remedies=tuple(remedies)),))
@@ -133,10 +136,29 @@ def _along(dataset: Dataset, variables: Variables, dimension: str) -> Dataset:
     return replace(dataset, variable_names=made_unique(spelled(own)))
 
 
-def _upright(values: np.ndarray, main: Variable, variables: Variables) -> np.ndarray:
-    """With north at the top."""
-    down = main.long[-2]
+def _band_areas(variables: Variables, dimension: str) -> np.ndarray | None:
+    """Of a cell at each latitude, in the order shown and relative to the largest."""
+    if not (own := variables.get(dimension)) or own.kind not in "iuf" or own.long != (dimension,):
+        return None
+    if not any(map(LATITUDE.fullmatch, (dimension, str(own.about.get("units", ""))))):
+        return None
+    places = unpacked(own, quietly).astype(float).ravel()
+    places = places[::-1] if _is_upside_down(variables, dimension) else places
+    steps = np.diff(places)
+    if not (np.abs(places) <= 90).all() or not ((steps > 0).all() or (steps < 0).all()):
+        return None
+    edges = np.append(places[0] - steps[0] / 2, places + np.append(steps, steps[-1]) / 2)
+    areas = np.abs(np.diff(np.sin(np.radians(edges.clip(-90, 90)))))
+    return areas / areas.max()
+
+
+def _is_upside_down(variables: Variables, down: str) -> bool:
     if down in variables and variables[down].kind in "iuf" and NORTHWARD.fullmatch(down):
         places = unpacked(variables[down], quietly)
-        return np.flip(values, -2) if places[0] < places[-1] else values
-    return values
+        return bool(places[0] < places[-1])
+    return False
+
+
+def _upright(values: np.ndarray, main: Variable, variables: Variables) -> np.ndarray:
+    """With north at the top."""
+    return np.flip(values, -2) if _is_upside_down(variables, main.long[-2]) else values
