@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -62,11 +63,13 @@ class StepsPanel(FigurePanel):
             row(label("Variables"), *self.pickers, 12, self.angle, self.turned, None)
         )
         self.rows.insertWidget(1, self._cloud_row)
+        self._source: Path | None = None
 
     def sync(self, scene: Scene) -> None:
         super().sync(scene)
         result, steps = scene.result, steps_for(scene)
-        page = min(self.glance.page, len(steps) - 1)
+        page = min(self.glance.page, len(steps) - 1) if self._source == scene.dataset.source else 0
+        self._source = scene.dataset.source  # another file starts the lesson again
         self.glance, step = replace(self.glance, page=page), steps[page]
         offer(self.step, {index: f"{index + 1}  {each.title}" for index, each in enumerate(steps)})
         show_choice(self.step, page)

@@ -23,6 +23,7 @@ def recent_files() -> list[Path]:
 def remember(path: Path) -> None:
     recent = list(dict.fromkeys(map(str, [path, *recent_files()])))
     preferences().setValue("recent", "\n".join(recent[:MOST_RECENT]))
+    preferences().setValue("folder", str(path.parent))  # where file dialogs start
 
 
 def own_command(console: bool = False) -> list[str]:

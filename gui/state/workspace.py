@@ -15,10 +15,12 @@ from engine.base.errors import Cancelled, DataError, Progress
 from engine.base.notes import Remedy
 from engine.project.editing import exclusions, fitted, read_again, ready, selected, with_options
 from engine.project.project import Analysis, Project
+from engine.project.view import View
 
 from ..plotting.theme import LIGHT
 from .worker import Worker
 
+PROJECTOR = "steps.projector"
 Change = Callable[[Project, Progress], Project]
 
 
@@ -49,6 +51,13 @@ class Edit(QUndoCommand):
 
     def undo(self) -> None:
         self.workspace.restore(self.before)
+
+
+def _in_the_room_of(other: View, view: View) -> View:
+    """Large text suits the room, so it outlasts the data and is no work to be saved."""
+    own = [entry for entry in view.options if entry[0] != PROJECTOR]
+    room = [entry for entry in other.options if entry[0] == PROJECTOR]
+    return replace(view, options=tuple(sorted(own + room)))
 
 
 class Workspace(QObject):
@@ -109,6 +118,7 @@ class Workspace(QObject):
         if not self.analysis or not self.saved:
             return bool(self.analysis)
         glance = replace(self.analysis.view, sample=self.saved.view.sample)
+        glance = _in_the_room_of(self.saved.view, glance)
         return replace(self.analysis.project, view=glance) != self.saved
 
     def mark_saved(self, project: Project, file: ProjectFile) -> None:
@@ -136,6 +146,8 @@ class Workspace(QObject):
         self.history.clear()
         self.saved, self.file = analysis.project if on_disk else None, file
         self.selection = {}
+        if self.analysis and PROJECTOR in dict(self.analysis.view.options):
+            analysis = analysis.viewed(_in_the_room_of(self.analysis.view, analysis.view))
         self._show(analysis)
 
     def complete(self, whole: Analysis) -> None:

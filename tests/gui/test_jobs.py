@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from engine.project.requests import requesting
 from gui.figures.variables import dashed_names
 from gui.plotting.marks import Arrows, Points
+from gui.state.places import preferences
 
 from ..helpers import DIGITS, IRIS, low_rank, read_csv, write_table
 
@@ -207,3 +208,18 @@ def test_rotated_components_are_exported_as_images(app, user, tmp_path):
     turn = rotated @ plain.T / np.sqrt(app.analysis.result.eigenvalues[:3])
     np.testing.assert_allclose(turn @ turn.T, np.eye(3), atol=1e-4)
     assert np.abs(turn).max() < 0.99
+
+
+def test_a_lesson_goes_on_to_the_next_sample_in_large_text(iris):
+    iris.tab("Steps")
+    iris.press("Large text")
+    iris.press("Next")
+    assert not iris.workspace.unsaved
+    iris.menu("File", "Open sample", "Wine")
+    assert iris.panel("Steps").canvas.figure.magnified > 1 and not iris.workspace.unsaved
+    assert iris.control("Step").currentIndex() == 0
+
+
+def test_file_dialogs_start_beside_the_dropped_data(app, study):
+    app.drop(*study)
+    assert preferences().value("folder") == str(study[0].parent)
