@@ -9,6 +9,12 @@ from ..widgets.controls import described, row
 
 PAGES = (
     "guide",
+    "rna-seq",
+    "ecology",
+    "questionnaires",
+    "spectroscopy",
+    "imaging",
+    "teaching",
     "files",
     "tables",
     "preparation",
