@@ -20,8 +20,12 @@ RUN = 6  # columns of counts
 FEWEST_PARTS = 4
 HUNDRED = 90, 110
 GRID_REFERENCE = 10_000  # metres; no measurement called x or y is likely to be so large
-_ACROSS = re.compile(r"(?:\w+ )?(?:lon|longi?|lng|longitude?|easting|ew)(?: \w+){0,2}|east")
-_UP = re.compile(r"(?:\w+ )?(?:lati?|latitude?|northing|ns)(?: \w+){0,2}|north")
+_ACROSS = re.compile(
+    r"(?:\w+ )?(?:lon|longi?|lng|longitude?|easting|ew)\d?(?: \w+){0,2}|east|ra|raj2000|ra deg"
+)
+_UP = re.compile(
+    r"(?:\w+ )?(?:lati?|latitude?|northing|ns)\d?(?: \w+){0,2}|north|dec?|dej2000|dec deg"
+)
 _PLANE = re.compile(
     r"(?:(?:utm|coord\w*|pos\w*|loc\w*|map) ?)?([xyen]) ?(utm|coo\w*|pos\w*|loc\w*|k?m)?"
 )
@@ -31,6 +35,7 @@ _UNCERTAINTY = re.compile(
     r"|[12] ?s(?:igma|[de])?|unc(?:ert\w*)?|(?<=[ _.(])(?:std|stdev|sd|sem?))\)?",
     re.I,
 )
+_UNCERTAINTY_OF = re.compile(r"(?:e|err(?:or)?|unc|sig(?:ma)?|sd|se)[ _.](.+)", re.I)
 _SURVEY_SIGNS = {"responseid", "respondentid", "submitdate"}
 _SURVEY_FIELDS = re.compile(
     r"status|progress|duration.*|finished|location(latitude|longitude|accuracy)|recipient.*"
@@ -100,12 +105,28 @@ def uncertainties(fields: Fields, variables: list[int]) -> Found:
     errors = [
         index
         for index in some
-        if (found := _UNCERTAINTY.fullmatch(fields.headings[index]))
+        if (
+            found := _UNCERTAINTY.fullmatch(fields.headings[index])
+            or _UNCERTAINTY_OF.fullmatch(fields.headings[index])
+        )
         and measured & {found[1].casefold(), f"{found[1]} concentration".casefold()}
     ]
     # Where hardly any variable has one, a spread is a finding of its own.
     usual = len(errors) > max(1, len(some) / 10)
     return dict.fromkeys(errors if usual else (), Verdict("the uncertainties of others"))
+
+
+def copies(fields: Fields, variables: list[int]) -> Found:
+    """The same numbers as in a column that is no measurement."""
+    aside = np.setdiff1d(np.flatnonzero(fields.numeric & ~fields.empty), variables)[:EDGE]
+    originals = {
+        fields.profile(i).values.tobytes(): i for i in aside if fields.profile(i).levels > 2
+    }
+    return {
+        index: Verdict(f"a copy of {fields.names[original][:30]}")
+        for index in (ends(variables) if originals else ())
+        if (original := originals.get(fields.profile(index).values.tobytes())) is not None
+    }
 
 
 def totals(fields: Fields, variables: list[int]) -> Found:
@@ -172,6 +193,7 @@ Rule = Callable[[Fields, list[int]], Found]
 OPENING_RULES: tuple[Rule, ...] = (survey_records, coordinates, after_a_year)
 BLOCK_RULES: tuple[Rule, ...] = (
     uncertainties,
+    copies,
     totals,
     sample_sizes,
     families.beside_spectra,

@@ -3,27 +3,40 @@
 from .column import FEW, MOST_PEERS, Codes, Column
 from .profile import determines
 from .verdict import LIKELY, POSSIBLE, SURE, Strength, Verdict
+from .vocabulary import meaning
 
 MOST_LEVELS = 12  # of a factor whose levels are not whole numbers
 FEW_LEVELS = 6
 MOST_CLASSES = 30
 FEWEST_PEERS = 3  # to stand out from
+NEAR_AN_END = 3  # columns
 GROUP_SIZE = 4  # samples, on average
+_OF_GROUPS = ("class", "design", "repeat")
 _RESPONSES = (["target"], ["label"], ["response"], ["outcome"], ["y"])
+
+
+def _like_a_factor(column: Column) -> bool:
+    """A few levels with many samples each, ahead of measurements that have many."""
+    levels = column.values.levels
+    few = 1 < levels <= min(column.values.n / GROUP_SIZE, MOST_LEVELS)
+    return few and column.leading and column.most(lambda p: p.levels > 2 * levels)
 
 
 def named_codes(column: Column) -> Verdict | None:
     """Under a heading such as Group. But "Oak type" may be a count of pollen, like Alder."""
     values, hint = column.values, column.hint
-    if hint not in ("class", "design", "repeat"):
-        return None
+    if hint not in _OF_GROUPS:
+        # As in "treatment_mmol". But a group's size or a plot's area has many levels.
+        said = any(meaning(word) in _OF_GROUPS for word in column.words)
+        return Codes("the levels of a factor") if said and _like_a_factor(column) else None
     alone = len([word for word in column.words if word not in ("id", "no", "code", "number")]) == 1
     many = values.levels > MOST_LEVELS
     if not values.whole:
         is_factor = values.few and not many and (alone or column.outer or values.in_turn)
         return Codes("the levels of a factor") if is_factor else None
     if not values.few and max(-values.low, values.high) > max(values.n, MOST_LEVELS):
-        return None
+        among_measurements = alone and column.leading and column.few(lambda p: p.whole)
+        return Verdict("identifiers") if among_measurements else None
     if values.in_turn:
         return Codes("group codes")
     is_rating = column.most(lambda p: p.whole and (p.low, p.high) == (values.low, values.high))
@@ -99,6 +112,15 @@ def design(column: Column) -> Verdict | None:
     return None
 
 
+def balanced_levels(column: Column) -> Verdict | None:
+    """Doses or temperatures in any order, each given to about as many samples."""
+    values = column.values
+    if not _like_a_factor(column) or values.counts.min() < values.counts.max() / 2:
+        return None
+    beside_text = column.before_text or column.index - 1 in column.fields.worded
+    return Codes("the levels of a factor", LIKELY if beside_text or column.first else POSSIBLE)
+
+
 def unnamed_codes(column: Column) -> Verdict | None:
     """A few small whole numbers in a table of real measurements, most often at its edge."""
     values, fields = column.values, column.fields
@@ -132,7 +154,9 @@ def _of_the_last_without_headings(column: Column) -> Strength | None:
 def _at_the_edge(column: Column, numbered: bool) -> Strength | None:
     titled, coded = column.fields.titled, column.share(lambda p: p.like_codes)
     if _one_of_several_indicators(column):
-        return POSSIBLE if column.leading and titled and column.few(lambda p: p.binary) else None
+        if not (column.leading and titled and column.few(lambda p: p.binary)):
+            return None
+        return POSSIBLE if column.values.low == 0 else LIKELY
     if column.before_text and numbered:
         return LIKELY
     # A rare species among common ones.
@@ -149,6 +173,8 @@ def _inside(column: Column, numbered: bool) -> Strength | None:
         return POSSIBLE if column.few(lambda p: p.binary) else None
     alone = unique and column.index - 1 in column.fields.worded
     unlike = not values.binary and column.most(lambda p: not p.like_codes and p.levels > 2)
+    before = int(column.fields.numeric[: column.index].sum())
+    unlike = unlike and min(before, column.fields.numeric.sum() - before) <= NEAR_AN_END
     return POSSIBLE if numbered and (alone or unlike) else None
 
 
@@ -157,14 +183,18 @@ def among_text(column: Column) -> Verdict | None:
     values, fields = column.values, column.fields
     if not column.leading or column.first or "age" in column.heading.lower():
         return None
+    if column.before_text and values.whole and column.most(lambda p: not p.whole):
+        return Verdict("one of the descriptions around it", LIKELY)
     if not (values.few and values.levels > 1):
         return None
-    if column.before_text and values.whole and column.most(lambda p: not p.few or not p.whole):
-        return Verdict("one of the descriptions around it", POSSIBLE)
     for index in [index for index in fields.worded if index < column.index][:MOST_PEERS]:
         groups = fields.profile(index)
         if groups.few and determines(groups.values, values.values):
             shared = sum(determines(groups.values, peer.values) for peer in column.peers)
             if shared < len(column.peers) / 2:
-                return Verdict(f"a fact about each {fields.names[index][:30]}", POSSIBLE)
+                beside = index == column.index - 1 and groups.levels == values.levels
+                strength = LIKELY if column.before_text or (beside and not shared) else POSSIBLE
+                return Verdict(f"a fact about each {fields.names[index][:30]}", strength)
+    if column.before_text and values.whole and column.most(lambda p: not p.few or not p.whole):
+        return Verdict("one of the descriptions around it", POSSIBLE)
     return None

@@ -180,7 +180,7 @@ def positions(column: Column) -> Verdict | None:
     if named and (in_turn or ("time" in words and values.ordered and not values.whole)):
         return Verdict("the time or place of each row")
     if values.evenly_spaced and not column.half(lambda p: p.evenly_spaced):
-        strength = LIKELY if column.first else POSSIBLE
+        strength = LIKELY if column.first or values.n >= LONG else POSSIBLE
         return Verdict("the time or place of each row, in even steps", strength)
     return None
 
@@ -235,5 +235,6 @@ COLUMN_RULES: tuple[Rule, ...] = (
     constants,
     housekeeping,
     code_rules.unnamed_codes,
+    code_rules.balanced_levels,
     code_rules.among_text,
 )

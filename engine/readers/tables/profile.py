@@ -69,9 +69,10 @@ class Profile:
     @cached_property
     def like_counts(self) -> bool:
         """From zero upwards, with a tail that thins out."""
-        if not (self.whole and self.low == 0 and self.levels > 3):
+        if not (self.whole and self.low == 0 and self.levels > 2):
             return False
-        return self.zeros > 1 / 2 or bool(self.counts[-1] < RARE * self.counts.max())
+        thins = bool(self.counts[-1] < RARE * self.counts.max())
+        return thins or (self.zeros > 1 / 2 and self.levels > 3)
 
     @property
     def in_turn(self) -> bool:

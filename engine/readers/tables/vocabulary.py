@@ -15,10 +15,10 @@ _WORDS = {
     "counter": "index idx row rownames no nr num number n obs case key order rank rang",
     "class": """class classes label labels group groups species type category target diagnosis
         treatment treat trt grp condition variety cultivar genotype phenotype strain cluster outcome
-        status louvain leiden breed produit product digit cohort tissue
+        status diet louvain leiden breed produit product digit cohort tissue
         klasse gruppe classe groupe grupo clase""",
     "design": """batch run plate block site station plot transect sex gender operator lot session
-        trial region country state location stratum psu""",
+        trial region country state location stratum psu core quadrat cage""",
     "repeat": "replicate replication rep repetition fold split",
     "date": "date datum fecha timestamp datetime",
     "remark": "comment comments note notes remark remarks description",
@@ -44,7 +44,7 @@ DESCRIPTOR = re.compile(
     r"([ _.]?(med|min|max))?|(\w+[ _.]?)?length|width|start|end|all"
     r"|(\w+[ _.])?score|mol\w*[ _.]+(weight|mass)|npeaks|charge|entrez.*|chr\w*"
     r"|basemean|ave.?expr|log.?2?.?(f|cpm).*|fold.?change|lfcse|stat|[pq].?val\w*|p.?adj|adj.p.val"
-    r"|(no\.?|#|number of) .+|(unique[ _.])?peptides.*|coverage|intensity|abundance"
+    r"|(no\.?|#|number of) .+|(unique[ _.])?peptides.*|coverage|(reference)?intensity|abundance"
     r"|fdr|gweight|.*[ _.]id|id|.*(?-i:[a-z]ID)",
     re.I,
 )
