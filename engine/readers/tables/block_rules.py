@@ -60,7 +60,8 @@ def coordinates(fields: Fields, variables: list[int]) -> Found:
     """They come in pairs: a latitude alone is a fact about the climate."""
     plain = _plain(fields, variables)
     across, up = ([i for i in plain if axis.fullmatch(plain[i])] for axis in (_ACROSS, _UP))
-    pair = across + up if across and up and not fields.profile(up[0]).like_codes else []
+    together = any(abs(a - b) <= FEWEST_PARTS for a in across for b in up)
+    pair = across + up if together and not fields.profile(up[0]).like_codes else []
     found = dict.fromkeys(pair, Verdict("coordinates"))
     plane = {i: match for i in plain if (match := _PLANE.fullmatch(plain[i]))}
     for first, match in plane.items():
@@ -170,18 +171,20 @@ def sample_sizes(fields: Fields, variables: list[int]) -> Found:
 
 
 def among_descriptions(fields: Fields, variables: list[int]) -> Found:
-    """Numbers amid text, while the measurements stand together elsewhere."""
+    """Numbers amid text and codes, while the measurements stand together elsewhere."""
     runs = np.split(variables, np.flatnonzero(np.diff(variables) > 1) + 1)
-    main, worded = max(runs, key=len), {*fields.worded, *np.flatnonzero(fields.empty).tolist()}
-    lone = [int(run[0]) for run in runs if len(run) == 1 and run[0] < main[0]]
+    main, worded = max(runs, key=len), set(fields.worded)
     amid = [
-        index
-        for index in lone
-        if {index - 1, index + 1} <= worded and "age" not in words_of(fields.headings[index])
+        int(run[0])
+        for run in runs
+        if len(run) == 1
+        and fields.first < run[0] < main[0]
+        and worded & {run[0] - 1, run[0] + 1}
+        and "age" not in words_of(fields.headings[run[0]])
     ]
     after = [index for index in variables if index > main[-1]]
-    if after and {after[0] - 1, after[0] - 2} <= worded:
-        amid += [index for index in after if fields.profile(index).few]
+    if after and len(worded & set(range(main[-1], after[0]))) > 1:
+        amid += after
     few = len(main) >= max(RUN, OUTNUMBERED * len(amid))
     return dict.fromkeys(
         amid if few else (), Verdict("one of the descriptions around it", POSSIBLE)

@@ -98,9 +98,11 @@ def design(column: Column) -> Verdict | None:
     few = values.levels <= FEW_LEVELS
     # After the measurements, other values are often facts about a site that its samples share.
     if values.regular and (counted or column.leading or few):
-        sure = (counted or column.leading) and (values.whole or few)
-        sure = sure and (values.whole or column.first or not (values.distinct * 100 % 1).any())
-        return Codes("the design, as it repeats regularly", SURE if sure else LIKELY)
+        planned = counted or (column.leading and values.round and (values.whole or few))
+        sure = planned or (column.first and values.whole)
+        likely = values.round or (values.whole and column.before_text)
+        strength = SURE if sure else LIKELY if likely else POSSIBLE
+        return Codes("the design, as it repeats regularly", strength)
     # A league table is sorted by its wins, from the top; codes are handed out from the bottom.
     if not (values.grouped and values.whole) or (values.falling and not few):
         return None
@@ -156,7 +158,7 @@ def _at_the_edge(column: Column, numbered: bool) -> Strength | None:
     if _one_of_several_indicators(column):
         if not (column.leading and titled and column.few(lambda p: p.binary)):
             return None
-        return POSSIBLE if column.values.low == 0 else LIKELY
+        return LIKELY if column.values.low != 0 or column.most(lambda p: not p.few) else POSSIBLE
     if column.before_text and numbered:
         return LIKELY
     # A rare species among common ones.
@@ -183,7 +185,11 @@ def among_text(column: Column) -> Verdict | None:
     values, fields = column.values, column.fields
     if not column.leading or column.first or "age" in column.heading.lower():
         return None
-    if column.before_text and values.whole and column.most(lambda p: not p.whole):
+    if (
+        column.before_text
+        and (values.whole or _like_a_factor(column))
+        and column.most(lambda p: not p.whole)
+    ):
         return Verdict("one of the descriptions around it", LIKELY)
     if not (values.few and values.levels > 1):
         return None

@@ -148,8 +148,8 @@ def row_numbers(column: Column) -> Verdict | None:
         return Verdict("row numbers")
     if from_start and by_one.mean() > 3 / 4 and (by_one | restarts).mean() > NEARLY_ALL:
         return Verdict("row numbers")
-    shuffled = values.unique and values.numbered and values.n >= TELLING
-    if shuffled and column.few(lambda p: p.whole and p.high == values.high):
+    shuffled = values.avoids_repeats or (values.unique and values.numbered and values.n >= TELLING)
+    if shuffled and column.few(lambda p: p.whole and (p.high == values.high or p.avoids_repeats)):
         return Verdict("row numbers or ranks")
     return None
 
@@ -213,10 +213,19 @@ def housekeeping(column: Column) -> Verdict | None:
         and any(map(ELEMENT.fullmatch, column.fields.headings[:EDGE]))
     ):
         return Verdict("an instrument's settings", SURE if column.before_text else LIKELY)
-    if column.leading and heading in ("n", "sample size") and column.values.whole:
-        return (
-            Verdict("the size of each sample", POSSIBLE) if column.few(lambda p: p.whole) else None
-        )
+    if re.match(r"batt(ery)?\b", heading) and not column.values.whole:
+        return Verdict("a logger's battery", LIKELY)
+    return None
+
+
+def sample_size(column: Column) -> Verdict | None:
+    """Of how many each row is the mean. A capital N may be nitrogen."""
+    if not (column.outer and column.values.whole):
+        return None
+    if column.words == ["sample", "size"]:
+        return Verdict("the size of each sample")
+    if column.words == ["n"] and column.few(lambda p: p.whole):
+        return Verdict("the size of each sample", LIKELY if column.heading == "n" else POSSIBLE)
     return None
 
 
@@ -234,6 +243,7 @@ COLUMN_RULES: tuple[Rule, ...] = (
     code_rules.design,
     constants,
     housekeeping,
+    sample_size,
     code_rules.unnamed_codes,
     code_rules.balanced_levels,
     code_rules.among_text,

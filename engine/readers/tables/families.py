@@ -20,6 +20,7 @@ MOST_ITEMS = 400  # a wider table is no questionnaire
 MOST_SUMMED, ROWS_SUMMED = 2000, 20
 SMALLEST, LARGE = 5, 12  # columns in a family
 OUTNUMBERED = 3  # a family has so many times as many members as there are strangers
+DWARFED = 8  # and here, so many that the strangers are surely something else
 MAJORITY = 0.65  # of the variables, that are a questionnaire's items
 LONGEST_SCALE = 12  # points
 SMALLEST_IMAGE, MOST_LABELS = 8, 100
@@ -96,7 +97,11 @@ def beside_a_series(fields: Fields, variables: list[int]) -> Found:
     if len(variables) - len(others) < LARGE:
         lone = len(others) == 1 and not numbered
         return dict.fromkeys(others if lone else (), Verdict(evidence, POSSIBLE))
-    strength = SURE if len(others) - len(numbered) <= LARGE else LIKELY
+    strangers = len(others) - len(numbered)
+    if len(variables) < DWARFED * strangers and stem != ACCESSION:
+        strength = POSSIBLE  # features of several kinds, of which one happens to be numbered
+    else:
+        strength = SURE if strangers <= LARGE else LIKELY
     found = _beside(others, numbered, Verdict(evidence, strength))
     first, second = (np.nan_to_num(fields.profile(i).values) for i in variables[middle:][:2])
     if (first - second).std() < first.std() / 10:  # neighbouring bands are much alike

@@ -64,6 +64,8 @@ def _judged(column: np.ndarray, sign: int) -> dict[float, Strength]:
         far, nines = gap > spread, abs(code) in NINES or abs(code) > HUGE
         ratings = len(rest) <= 11 and not (rest % 1).any() and gap >= 2
         if sign > 0:
+            if code < 999 and distinct[-1] == 0 and 2 * counts[-1] > counts.sum() and not ratings:
+                continue  # the counts of a rare species leap
             if code == 9 and not (ratings and rest[-1] >= 1 and rest[0] <= 7 and repeats > 1):
                 continue
             if gap > 3 * spread and nines and (repeats > 1 or ratings or code > 999):

@@ -74,6 +74,18 @@ class Profile:
         thins = bool(self.counts[-1] < RARE * self.counts.max())
         return thins or (self.zeros > 1 / 2 and self.levels > 3)
 
+    @cached_property
+    def round(self) -> bool:
+        """As people choose them: 0.5, 20 or 125, but not 22.6."""
+        sizes = np.abs(self.distinct[self.distinct != 0])
+        digits = sizes / 10 ** np.floor(np.log10(sizes)) * 20
+        return bool(np.allclose(digits, np.rint(digits)))
+
+    @property
+    def avoids_repeats(self) -> bool:
+        """Whole numbers that all differ, though they crowd so that chance would repeat some."""
+        return self.whole and self.unique and self.n**2 > 4 * SURPRISE * (self.high - self.low + 1)
+
     @property
     def in_turn(self) -> bool:
         return self.regular or self.grouped

@@ -37,6 +37,9 @@ class Sides:
     def measured(self) -> np.ndarray:
         """Some of the columns that would be samples."""
         numeric = np.flatnonzero(self.columns.numeric & ~self.columns.empty)
+        between = np.searchsorted(self.columns.worded, numeric)  # samples stand together
+        if len(numeric) and 2 * np.bincount(between).max() > len(numeric):
+            numeric = numeric[between == np.bincount(between).argmax()]
         numeric = some_of(numeric[numeric != self.naming], MOST_COLUMNS)
         return np.array([i for i in numeric if not is_descriptor(self.columns.headings[i])], int)
 

@@ -13,7 +13,7 @@ from .grid import Grid
 from .verdict import LIKELY, SURE, Verdict, ruling, switch
 from .vocabulary import TOTAL
 
-MOST_SUSPECTS, MOST_COMPARED = 200, 8
+MOST_SUSPECTS, MOST_COMPARED, MOST_AT_THE_FOOT = 200, 8, 8
 MOST_ROWS_UNPROMPTED = 100_000  # longer tables are not added up unless a row's name suggests it
 ROUNDING = 0.06  # of a column's standard deviation, or of a smaller number itself
 
@@ -47,6 +47,7 @@ def summary_rows(
     with warnings.catch_warnings(action="ignore"):  # of statistics on empty columns
         found = _borne_out(values, names) | _grand_totals(values, filled[rows])
     found |= {p: v for p, v in _at_the_foot(rows, names, filled).items() if p not in found}
+    found = _nameless_at_the_foot(rows, filled) | found
     if not found:
         return [], []
     rest = range(max(found) + 1, len(rows))  # further statistics, under any name
@@ -85,6 +86,9 @@ def _borne_out(values: np.ndarray, names: dict[int, str]) -> dict[int, Verdict]:
     for place in list(names)[:MOST_SUSPECTS]:
         blocks = (values[plain], values[:place][plain[:place]], values[start:place])
         follows = place - 1 in found
+        alone = 0 < place < len(values) - 1 and not {place - 1, place + 1} & names.keys()
+        if alone and not re.match(f"(?i)({TOTAL})", names[place]):
+            continue  # among many zeros, one row or another is the minimum
         if follows or any(_agrees(values[place], block, names[place]) for block in blocks):
             found[place], start = Verdict("borne out by the numbers"), place + 1
     return found
@@ -114,4 +118,14 @@ def _at_the_foot(rows: np.ndarray, names: dict[int, str], filled: np.ndarray) ->
         return dict.fromkeys(foot, Verdict("set apart from the samples"))
     if any(re.match(f"(?i)({TOTAL})", names[place]) for place in foot):
         return dict.fromkeys(foot, Verdict("named like a total, but does not add up", LIKELY))
+    return {}
+
+
+def _nameless_at_the_foot(rows: np.ndarray, filled: np.ndarray) -> dict[int, Verdict]:
+    """A few last rows under a blank one, without the names and codes that all the others have."""
+    for top in range(len(rows) - 1, len(rows) - 1 - min(len(rows) // 5, MOST_AT_THE_FOOT), -1):
+        if not filled[rows[top - 1] : rows[top]].all():
+            apart = filled[rows[top:]].max() < filled[rows[:top]].min()
+            verdict = Verdict("set apart from the samples, and has no name", LIKELY)
+            return dict.fromkeys(range(top, len(rows)) if apart else (), verdict)
     return {}

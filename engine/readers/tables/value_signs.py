@@ -7,7 +7,7 @@ from .families import LONGEST_SCALE
 from .name_signs import LONG, SHORT, descriptions_of_features, headings_of_samples
 from .profile import NEARLY_ALL
 from .sides import DECISIVE, FAIR, GOOD, HINT, MOST_ROWS, STRONG, Sides, Sign
-from .turned import ranked, some_of
+from .turned import is_descriptor, ranked, some_of
 
 MOST_SUMMED = 1_000_000  # cells
 SHORT_AXIS, LONG_AXIS = 20, 100  # points
@@ -26,6 +26,8 @@ def axis_down_the_rows(sides: Sides) -> Sign | None:
         return Sign(DECISIVE, f"{columns.headings[first]} runs down the rows")
     if values.numbered or values.n < SHORT_AXIS:
         return None
+    if values.n >= LONG and not values.whole and is_descriptor(columns.headings[first]):
+        return Sign(STRONG, f"{columns.headings[first]} runs down the rows")
     has_third = first + 2 < len(columns.names) and columns.numeric[first + 2]
     if has_third and np.array_equal(values.values, columns.profile(first + 2).values):
         return Sign(DECISIVE, "one axis is repeated before each of them")

@@ -109,6 +109,7 @@ CHEMISTRY = re.compile(
     rf"(?![A-Za-z])|(?i:({_OXIDES}|{_ELEMENTS}|[knp]|ph|eh|ec|tds|do|toc|redox|cond\w*|alk\w*)t?(?![a-z]))"
 )
 ACCESSION = "accession"
+_UNNAMED_TAXON = re.compile("un(assigned|classified)", re.I)
 PIXEL = re.compile(r"(pixel|pix|px)[ _.]?\d+([ _]\d+)?|\d+x\d+", re.I)
 SERIAL = re.compile(r"(Column |[VXxvp])?\d+")
 
@@ -124,7 +125,7 @@ def without_unit(heading: str) -> str:
 
 def stem_of(heading: str) -> str:
     """The same for all of Otu001 and Otu002, or of 1007_s_at and 117_at. Empty without a number."""
-    if FEATURE_ID.fullmatch(heading):
+    if FEATURE_ID.fullmatch(heading) or _UNNAMED_TAXON.match(heading):
         return ACCESSION
     stem, numbers = re.subn(r"\d+", "#", re.sub(r"(?<=[^\W\d]{3})\s*\([^()]*\)$", "", heading))
     return stem if numbers else ""
