@@ -24,6 +24,7 @@ RULES = {
     "not-features": "Leave out decoys, contaminants and counters' tallies",
     "missing-codes": "Take codes such as -999 as missing",
     "missing-zeros": "Take zeros as missing",
+    "infinite-as-missing": "Take infinite values as missing",
     "absent-as-zero": "Take counts that are left out as zero",
     "answers": "Score worded answers",
     "square-matrix": "Refuse a matrix of correlations or distances",

@@ -82,8 +82,11 @@ SETTING_ASIDE = {
     "design": ahead("taster no. of the day's panel", np.repeat([114, 33, 705, 974, 205, 62], 6)),
     "constants": ahead("voltage", np.full(N, 15)),
     "housekeeping": ahead("Live time", draw(4).normal(120, 3, N).round(2)),
+    "sample_size": ({**measured(), "Sample size": 9 + ROWS**2 % 23}, "Sample size"),
+    "balanced_levels": ahead("salt", draw().permutation(np.repeat([0, 5, 15, 35], [8, 10, 11, 7]))),
+    "copies": ({"month": ROWS**2 % 11 + 1, **amid("k", ROWS**2 % 11 + 1)[0]}, "k"),
     "unnamed_codes": ({**measured(), "Field": SOME}, "Field"),
-    "among_text": ({"farm": np.array(WORDS)[SOME], **ahead("rain", SOME * 310.5)[0]}, "rain"),
+    "among_text": ({"farm": np.array(WORDS)[SOME], **ahead("rain", (SOME > 2) * 310.5)[0]}, "rain"),
     "survey_records": ({"ResponseId": WORDS, **amid("Progress", ROWS**2 % 97)[0]}, "Progress"),
     "coordinates": ({**measured(), **measured(["Lat", "Long"], seed=2)}, "Lat"),
     "after_a_year": (
@@ -110,13 +113,14 @@ SETTING_ASIDE = {
         "age",
     ),
     "beside_items": ({**ratings(WORDS[:8]), **measured(["age"])}, "age"),
+    "codes_ahead": ({**measured(["bmi"]), "died": SOME % 2, **measured(WORDS[:8])}, "died"),
     "ahead_of_chemistry": (measured(["grain", "Fe", "Cu", "Zn", "Pb", "SiO2", "CaO"]), "grain"),
     "beside_abundances": (
         {**measured(["slope"]), **dict(zip(WORDS, draw().integers(-30, 40, (14, N)).clip(0)))},
         "slope",
     ),
     "among_descriptions": (
-        {"farm": WORDS, "bags": ROWS**2 % 97, "mill": WORDS, **measured("abcdef")},
+        {"farm": WORDS, **measured(["bags"]), "mill": WORDS, **measured("abcdef")},
         "bags",
     ),
 }
@@ -234,6 +238,7 @@ SIGNS = {
     "numbered_against_named": (features(WORDS, [f"HU_{i + 11}" for i in range(12)]), True),
     "descriptions_of_features": ({**features(WORDS, PLAIN), **measured(["m/z"])}, True),
     "levels_of_values": (features(WORDS, PLAIN), True),
+    "descriptions_of_samples": ({**features(WORDS, PLAIN), "sex": ["f", "m"] * (N // 2)}, False),
     "many_named_rows": (features([f"n{i}" for i in range(2000)], PLAIN), True),
     "unnamed_rows": (dict(list(features(WORDS, [*"abcd"]).items())[1:]), False),
     "names_of_species": (sparse_counts([f"{word} vulgaris" for word in WORDS[:8]]), True),
@@ -317,6 +322,18 @@ def test_codes_become_gaps(table, code, asks):
 def test_chosen_codes_apply_to_whole_numbers_too(table):
     values = table(ratings("abcdef"), missing_codes=(5,)).values
     assert_array_equal(np.isnan(values), np.column_stack(list(ratings("abcdef").values())) == 5)
+
+
+def test_an_infinity_is_refused_until_it_is_called_a_gap(table):
+    columns = {name: values.astype(str) for name, values in measured().items()}
+    columns["c"][4] = "-Inf"
+    with pytest.raises(
+        DataError, match=r"Line 6 has an infinite value \(-Inf\) under c"
+    ) as refusal:
+        table(columns)
+    dataset = table(columns, **refusal.value.remedy.reread)
+    assert np.argwhere(np.isnan(dataset.values)).tolist() == [[4, 2]]
+    assert "1 × “-Inf”" in said(dataset)
 
 
 def test_impossible_zeros_are_asked_about(table):

@@ -185,7 +185,7 @@ def among_descriptions(fields: Fields, variables: list[int]) -> Found:
     after = [index for index in variables if index > main[-1]]
     if after and len(worded & set(range(main[-1], after[0]))) > 1:
         amid += after
-    few = len(main) >= max(RUN, OUTNUMBERED * len(amid))
+    few = len(main) >= max(RUN, 2 * len(amid))
     return dict.fromkeys(
         amid if few else (), Verdict("one of the descriptions around it", POSSIBLE)
     )
@@ -204,6 +204,7 @@ BLOCK_RULES: tuple[Rule, ...] = (
     families.beside_a_series,
     families.beside_numbered_items,
     families.beside_items,
+    families.codes_ahead,
     families.ahead_of_chemistry,
     families.beside_abundances,
     among_descriptions,

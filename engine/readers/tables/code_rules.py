@@ -129,7 +129,7 @@ def unnamed_codes(column: Column) -> Verdict | None:
     numbered = values.numbered and values.few and values.levels <= MOST_CLASSES
     if not (values.like_codes or numbered) or len(column.peers) < 2 or column.in_a_series:
         return None
-    if column.most(lambda p: p.whole and abs(p.high - values.high) <= 1):
+    if column.words == ["age"] or column.most(lambda p: p.whole and abs(p.high - values.high) <= 1):
         return None
     if column.trailing and not fields.titled:
         strength = _of_the_last_without_headings(column)
@@ -138,13 +138,17 @@ def unnamed_codes(column: Column) -> Verdict | None:
     else:
         strength = _at_the_edge(column, numbered) if column.outer else _inside(column, numbered)
     has_groups = any(fields.profile(index).few for index in fields.worded[:MOST_PEERS])
-    if strength == LIKELY and has_groups and fields.titled and not column.before_text:
+    graded = values.levels > FEW_LEVELS and values.counts.min() < values.counts.max() / 2
+    if strength == LIKELY and (has_groups or graded) and fields.titled and not column.before_text:
         strength = POSSIBLE
     return Codes("group codes, with its few whole numbers", strength) if strength else None
 
 
 def _one_of_several_indicators(column: Column) -> bool:
-    return column.values.binary and not column.last and sum(p.binary for p in column.peers) > 1
+    fields, before = column.fields, column.index - 1
+    follows_one = fields.titled and fields.numeric[before] and fields.profile(before).binary
+    inside = follows_one or not column.last
+    return column.values.binary and inside and sum(p.binary for p in column.peers) > 1
 
 
 def _of_the_last_without_headings(column: Column) -> Strength | None:

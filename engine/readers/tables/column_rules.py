@@ -8,8 +8,8 @@ import re
 import numpy as np
 
 from . import code_rules
-from .code_rules import FEWEST_PEERS
-from .column import MOST_PEERS, Column, Rule
+from .code_rules import FEWEST_PEERS, MOST_CLASSES
+from .column import MOST_PEERS, Codes, Column, Rule
 from .families import EDGE
 from .profile import NEARLY_ALL, Profile
 from .verdict import LIKELY, POSSIBLE, SURE, Verdict
@@ -72,13 +72,19 @@ def calendar_parts(column: Column) -> Verdict | None:
     fits = values.whole and values.within(*PARTS[part])
     if years and PARTS[part][1] == YEARS[1]:
         return found
-    if alone and part not in _SHORT and (fits or values.ordered or values.regular):
+    if (
+        alone
+        and part not in _SHORT
+        and (fits or values.ordered or values.regular or (values.few and column.outer))
+    ):
         return found
     return found if fits and (values.in_turn or values.ordered) else None
 
 
 def named_identifiers(column: Column) -> Verdict | None:
     values, hint, found = column.values, column.hint, Verdict("identifiers")
+    if hint == "identifier" and values.whole and values.few and values.levels <= MOST_CLASSES:
+        found = Codes(found.evidence)
     if hint == "identifier" and column.first:
         return found
     if not values.whole:
@@ -148,6 +154,9 @@ def row_numbers(column: Column) -> Verdict | None:
         return Verdict("row numbers")
     if from_start and by_one.mean() > 3 / 4 and (by_one | restarts).mean() > NEARLY_ALL:
         return Verdict("row numbers")
+    tied = from_start and by_one.mean() > 1 / 2 and (by_one | (values.steps == 0)).all()
+    if tied and column.leading:
+        return Verdict("row numbers or ranks")
     shuffled = values.avoids_repeats or (values.unique and values.numbered and values.n >= TELLING)
     if shuffled and column.few(lambda p: p.whole and (p.high == values.high or p.avoids_repeats)):
         return Verdict("row numbers or ranks")

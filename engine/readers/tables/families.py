@@ -23,6 +23,8 @@ OUTNUMBERED = 3  # a family has so many times as many members as there are stran
 DWARFED = 8  # and here, so many that the strangers are surely something else
 MAJORITY = 0.65  # of the variables, that are a questionnaire's items
 LONGEST_SCALE = 12  # points
+MOST_AMID_CODES = 2  # measurements, such as an age, among the descriptions
+FEWEST_GRADES = 3  # more different values may be a rating
 SMALLEST_IMAGE, MOST_LABELS = 8, 100
 
 
@@ -157,13 +159,34 @@ def beside_items(fields: Fields, variables: list[int]) -> Found:
     return _beside(variables, block, Verdict("no item of the questionnaire", strength))
 
 
+def codes_ahead(fields: Fields, variables: list[int]) -> Found:
+    """Among the first columns, perhaps after an age, when the next ones are all graded finely."""
+    coded: list[int] = []
+    for place, index in enumerate(variables[:EDGE]):
+        if _is_code(fields.profile(index)) and place - len(coded) <= MOST_AMID_CODES:
+            coded.append(index)
+    rest = [index for index in variables[:EDGE] if coded and index > coded[-1]][:LARGE]
+    if len(rest) <= SMALLEST + 1 or not _mostly(
+        fields, rest, lambda own: own.levels > LONGEST_SCALE
+    ):
+        return {}
+    kind = Codes if len(coded) <= MOST_AMID_CODES else Verdict  # none of many is the class
+    return dict.fromkeys(coded, kind("group codes, ahead of finely graded measurements", LIKELY))
+
+
+def _is_code(values: Profile) -> bool:
+    return values.like_codes and values.levels <= FEWEST_GRADES and not values.like_counts
+
+
 def ahead_of_chemistry(fields: Fields, variables: list[int]) -> Found:
     """An age or a depth, before elements, oxides or ions. What follows them is often derived."""
     others = _strangers(
         fields, variables, lambda index: bool(CHEMISTRY.match(fields.headings[index])), NEARLY_ALL
     )
     ahead = [index for index, first in zip(others, variables) if index == first]
-    return dict.fromkeys(ahead, Verdict("no part of the chemical analysis", POSSIBLE))
+    return dict.fromkeys(
+        ahead if len(ahead) <= 2 else (), Verdict("no part of the chemical analysis", POSSIBLE)
+    )
 
 
 def beside_abundances(fields: Fields, variables: list[int]) -> Found:

@@ -120,7 +120,8 @@ def _worded_header(head: Head, above: range, width: int) -> int | None:
     blank = (head.kinds == EMPTY).all(axis=1)
     ranks: dict[int, tuple[int, ...]] = {}
     # A series may begin with many rows that are mostly gaps.
-    with_words = [row for row in above if TEXT in head.kinds[row, head.numeric]]
+    cells = head.kinds[:, head.numeric]
+    with_words = [row for row in above if TEXT in cells[row] or NUMBER not in cells[row]]
     for row in with_words[-MOST_ROWS_OF_HEADINGS:]:
         texts = head.row(row)
         numeric = head.numeric[len(texts) == width - 1 :]

@@ -38,6 +38,7 @@ _SERIES = {"", "v", "x", "f", "q", "pc", "var", "item", "attr", "band", "dim", "
 _PERIOD = re.compile(
     r"\D{0,2}(1[89]|20)\d\d(\D.*)?|(jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)\w{0,6}", re.I
 )
+_MASS = re.compile(r"\bm[/.]?z\b", re.I)
 _OF_FEATURES = re.compile(
     r"\b(m[/.]?z|retention|rt|p.?val\w*|fdr|padj|taxonomy|entrez\w*|hmdb|kegg|gweight)\b", re.I
 )
@@ -46,6 +47,7 @@ _MAYBE_FEATURES = {
     *("species", "taxon", "taxa", "genus", "family", "phylum", "taxonomy"),
     *("compound", "compounds", "element", "peak"),
 }
+_OF_SAMPLES = {"year", "month", "date", "sex", "gender", "plot", "batch", "treatment", "replicate"}
 _OF_EITHER = {"id", "name", "names", "sample", "samples", "probe", "accession", "row"}
 
 
@@ -184,7 +186,15 @@ def descriptions_of_features(sides: Sides) -> Sign | None:
     headings = sides.columns.headings
     ends = dict.fromkeys(headings[:OUTERMOST] + headings[-OUTERMOST:])
     found = [heading for heading in ends if _OF_FEATURES.search(heading.replace("_", " "))]
-    return Sign(2 * HINT, f"{listed(found, 2)} describes the rows") if found else None
+    weight = 2 * FAIR if any(_MASS.search(heading) for heading in found) else 2 * HINT
+    return Sign(weight, f"{listed(found, 2)} describes the rows") if found else None
+
+
+def descriptions_of_samples(sides: Sides) -> Sign | None:
+    """A gene has no year, sex or plot."""
+    headings = sides.columns.headings[:OUTERMOST]
+    found = any(" ".join(words_of(heading)) in _OF_SAMPLES for heading in headings)
+    return Sign(-GOOD) if found else None
 
 
 def many_named_rows(sides: Sides) -> Sign | None:

@@ -8,6 +8,7 @@ from ...base.notes import Note, Remedy
 from ...base.phrases import counted, listed
 from .cells import GAP, INFINITE_PATTERN, NUMBER, TEXT, parse_numbers
 from .grid import Grid, Sheet
+from .verdict import switch
 from .vocabulary import UNIT, meaning
 
 QUANTITY = rf"^([+\-−]?[$€£]?[\d.,]+) ?({UNIT}|[kBT]|bn)$"
@@ -106,16 +107,24 @@ def refuse_other_mark(
         )
 
 
-def missing_notes(sheet: Sheet, words: pl.DataFrame, names: list[str], missing: int) -> list[Note]:
-    """Count the missing cells by kind. An infinity is not a gap, and is refused."""
-    words = words.filter(pl.col("kind") != NUMBER)
-    spellings = words.group_by("text").len().sort(["len", "text"], descending=[True, False])
-    for text in spellings["text"].filter(spellings["text"].str.contains(INFINITE_PATTERN))[:1]:
-        row, column, *_ = words.filter(pl.col("text") == text).row(0)
+def refuse_infinite(sheet: Sheet, words: pl.DataFrame, names: list[str]) -> None:
+    """An infinity is not a gap, unless the user says so."""
+    spellings = words["text"].unique()
+    infinite = words["text"].is_in(
+        spellings.filter(spellings.str.contains(INFINITE_PATTERN)).implode()
+    )
+    for row, column, text, _ in words.filter(infinite & (pl.col("kind") != NUMBER)).head(1).rows():
         raise DataError(
             f"{sheet.line} {row + 1} has an infinite value ({text}) under {names[column]}. "
-            "Correct the cell, or empty it so that it counts as missing."
+            "Correct it, or have such cells count as missing (--rule infinite-as-missing=on).",
+            switch("Take as missing", "infinite-as-missing", True),
         )
+
+
+def missing_notes(words: pl.DataFrame, missing: int) -> list[Note]:
+    """Count the missing cells by kind."""
+    words = words.filter(pl.col("kind") != NUMBER)
+    spellings = words.group_by("text").len().sort(["len", "text"], descending=[True, False])
     kinds = [f"{count:,} × “{text[:20]}”" for text, count in spellings.head(8).rows()]
     different = len(spellings)
     if missing > len(words):

@@ -21,6 +21,7 @@ SIGNS: tuple[Callable[[Sides], Sign | None], ...] = (
     name_signs.numbered_against_named,
     name_signs.named_against_numbered,
     name_signs.descriptions_of_features,
+    name_signs.descriptions_of_samples,
     name_signs.many_named_rows,
     name_signs.unnamed_rows,
     value_signs.axis_down_the_rows,

@@ -14,14 +14,13 @@ from ...data.options import ROLES, ReadOptions
 from . import block_rules, column_rules
 from .code_rules import MOST_CLASSES, MOST_LEVELS, named_codes
 from .column import Codes, Column
-from .families import MOST_ITEMS, ends
+from .families import MOST_AMID_CODES, MOST_ITEMS, ends
 from .fields import UNKNOWN, Fields, matching
 from .profile import NEARLY_ALL
 from .verdict import SURE, Verdict
 from .vocabulary import DATE, words_of
 
 MOST_INSPECTED = 60  # in a wider table, only telling headings near the ends have their values read
-MOST_AMID_TEXT = 2  # measurements, such as an age, among the descriptions
 FEWEST_ITEMS = 5
 LIKE_A_CLASS = ("class", "design")
 _GROUPINGS = {"site", "region", "location"}  # of the design, but more telling than a batch
@@ -154,7 +153,7 @@ def _judged(fields: Fields, variables: list[int], chosen: dict[int, str]) -> dic
     start = first = past_descriptions(0)
     texts = (bisect(variables, index) for index in fields.worded)
     resumed = max((at for at in texts if at <= stop / 2), default=0)
-    if start < resumed <= start + MOST_AMID_TEXT:
+    if start < resumed <= start + MOST_AMID_CODES:
         start = past_descriptions(resumed)
     while start + 1 < stop and judge(variables[stop - 1], False, True):
         stop -= 1
@@ -244,7 +243,9 @@ def _class_rank(fields: Fields, index: int) -> Rank:
         hint != "class",
         hint == "class" and len(words) > 1,
         hint not in (None, "class") and _GROUPINGS.isdisjoint(words),
+        values.counts.max() > NEARLY_ALL * values.n,
         values.levels > MOST_LEVELS,
+        values.n < NEARLY_ALL * len(values.values),
         fields.titled or not fields.empty[index + 1 :].all(),  # without headings, the last column
         bool(fields.numeric[index]),
     )

@@ -47,7 +47,7 @@ def summary_rows(
     with warnings.catch_warnings(action="ignore"):  # of statistics on empty columns
         found = _borne_out(values, names) | _grand_totals(values, filled[rows])
     found |= {p: v for p, v in _at_the_foot(rows, names, filled).items() if p not in found}
-    found = _nameless_at_the_foot(rows, filled) | found
+    found = _nameless_at_the_foot(rows, filled, np.isnan(values).mean(axis=1) < 1 / 4) | found
     if not found:
         return [], []
     rest = range(max(found) + 1, len(rows))  # further statistics, under any name
@@ -68,7 +68,9 @@ def summary_rows(
 
 def _agrees(row: np.ndarray, block: np.ndarray, label: str) -> bool:
     known = ~np.isnan(row) & (np.isfinite(block).sum(axis=0) > 1)
-    if not known.any():
+    if (
+        not known.any() or (row[known] == 0).mean() > 1 / 2
+    ):  # among many zeros, any row is the least
         return False
     row, block = row[known], block[:, known]
     slack = ROUNDING * np.minimum(np.nanstd(block, axis=0), np.abs(row) + 1)
@@ -86,9 +88,6 @@ def _borne_out(values: np.ndarray, names: dict[int, str]) -> dict[int, Verdict]:
     for place in list(names)[:MOST_SUSPECTS]:
         blocks = (values[plain], values[:place][plain[:place]], values[start:place])
         follows = place - 1 in found
-        alone = 0 < place < len(values) - 1 and not {place - 1, place + 1} & names.keys()
-        if alone and not re.match(f"(?i)({TOTAL})", names[place]):
-            continue  # among many zeros, one row or another is the minimum
         if follows or any(_agrees(values[place], block, names[place]) for block in blocks):
             found[place], start = Verdict("borne out by the numbers"), place + 1
     return found
@@ -96,15 +95,18 @@ def _borne_out(values: np.ndarray, names: dict[int, str]) -> dict[int, Verdict]:
 
 def _grand_totals(values: np.ndarray, filled: np.ndarray) -> dict[int, Verdict]:
     """A first or last row, such as World, that is the sum of the rest; or a nameless mean."""
-    found = {}
-    for place, rest in ((0, values[1:]), (len(values) - 1, values[:-1])):
+    found: dict[int, Verdict] = {}
+    last = len(values) - 1
+    feet = range(last, max(last - MOST_AT_THE_FOOT, 2 * last // 3), -1)
+    for place, rest in ((0, values[1:]), *((place, values[:place]) for place in {last, *feet})):
         sums = np.nansum(rest, axis=0)
         adds_up = np.isclose(values[place], sums, rtol=0.005) & ((rest > 0).sum(axis=0) > 2)
-        nameless = place > 2 and filled[place] < filled[:-1].min()
+        nameless = place == last > 2 and filled[place] < filled[:-1].min()
         if adds_up.sum() >= max(2, values.shape[1] / 2) or (
             nameless and _agrees(values[place], rest, "mean")
         ):
-            found[place] = Verdict("the sum of the others")
+            following = range(place, len(values)) if place else [0]
+            found |= dict.fromkeys(following, Verdict("the sum of the others"))
     return found
 
 
@@ -121,11 +123,13 @@ def _at_the_foot(rows: np.ndarray, names: dict[int, str], filled: np.ndarray) ->
     return {}
 
 
-def _nameless_at_the_foot(rows: np.ndarray, filled: np.ndarray) -> dict[int, Verdict]:
+def _nameless_at_the_foot(
+    rows: np.ndarray, filled: np.ndarray, complete: np.ndarray
+) -> dict[int, Verdict]:
     """A few last rows under a blank one, without the names and codes that all the others have."""
     for top in range(len(rows) - 1, len(rows) - 1 - min(len(rows) // 5, MOST_AT_THE_FOOT), -1):
         if not filled[rows[top - 1] : rows[top]].all():
-            apart = filled[rows[top:]].max() < filled[rows[:top]].min()
+            apart = filled[rows[top:]].max() < filled[rows[:top]].min() and complete[top:].all()
             verdict = Verdict("set apart from the samples, and has no name", LIKELY)
             return dict.fromkeys(range(top, len(rows)) if apart else (), verdict)
     return {}

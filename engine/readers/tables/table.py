@@ -103,7 +103,9 @@ def _checked_cells(
     settled = set(
         columns.tolist() if table.turned or table.long else chosen_roles(fields.names, options)
     )
-    notes = odd_cells.missing_notes(sheet, words, fields.names, missing)
+    if not ruling(options, "infinite-as-missing"):
+        odd_cells.refuse_infinite(sheet, words, fields.names)
+    notes = odd_cells.missing_notes(words, missing)
     return censored, notes + odd_cells.stray_text_notes(
         sheet, words, fields.names, len(rows), settled
     )

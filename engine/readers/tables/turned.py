@@ -29,6 +29,7 @@ from .vocabulary import (
 
 MOST_COMPARED, MOST_AT_AN_EDGE = 2000, 30
 ALIKE = 0.6  # the correlation of a sample with the typical one
+DECADES = 3  # by which no sample's values differ from the others'
 # What tools report for each sample, the fittest for PCA first.
 MEASURES = (
     *(r"lfq\W?intensity", r"[a-z]*intensity", "abundance", "area", "height", "ibaq"),
@@ -86,6 +87,8 @@ def sample_columns(
         samples[name] = False
     else:
         _drop_axes(columns, samples)
+        headed_ones = np.array([bool(text) for text in columns.headings])
+        samples &= headed_ones | (2 * (samples & headed_ones).sum() <= samples.sum())
         described = np.array([bool(text) and is_descriptor(text) for text in columns.headings])
         samples &= ~described | ((samples & ~described).sum() < 2)
         # Samples stand together, so what comes before an early description is one too.
@@ -162,6 +165,10 @@ def _drop_strangers(grid: Grid, rows: Rows, columns: Fields, samples: np.ndarray
     def likeness(ranks: np.ndarray) -> float:
         return float(np.corrcoef(ranks, typical)[0, 1]) if ranks.std() and typical.std() else 0
 
+    def size(index: int) -> float:
+        return float(np.log10(np.nan_to_num(np.abs(grid.column(index, lines))).mean() + 1e-12))
+
+    usual_size = np.median([size(index) for index in some_of(places, MOST_AT_AN_EDGE)])
     usual = np.median([likeness(ranks) for ranks in body.T])
     for edge in (places, places[::-1]):
         for index in edge[: min(MOST_AT_AN_EDGE, len(places) // 2)]:
@@ -170,7 +177,8 @@ def _drop_strangers(grid: Grid, rows: Rows, columns: Fields, samples: np.ndarray
             named = same_form or SAMPLE_ID.fullmatch(heading) or heading[-1:].isdigit()
             own = grid.column(index, lines)
             poor = (own == 0).mean() > 1 / 2  # a site with few species is like no other
-            if named or poor or usual < ALIKE or likeness(ranked(own)) > usual / 2:
+            unlike = not (named or poor or usual < ALIKE or likeness(ranked(own)) > usual / 2)
+            if not unlike and (same_form or poor or abs(size(index) - usual_size) < DECADES):
                 break
             samples[index] = False
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..spectra import monotonic
 from .families import LONGEST_SCALE
-from .name_signs import LONG, SHORT, descriptions_of_features, headings_of_samples
+from .name_signs import LONG, SHORT, coded_headings, descriptions_of_features, headings_of_samples
 from .profile import NEARLY_ALL
 from .sides import DECISIVE, FAIR, GOOD, HINT, MOST_ROWS, STRONG, Sides, Sign
 from .turned import is_descriptor, ranked, some_of
@@ -85,7 +85,7 @@ def levels_of_values(sides: Sides) -> Sign | None:
     by_row -= (1 - by_row) / (ranks.shape[1] - 1)  # what chance would give
     if by_column > max(by_row, MUCH) and not descriptions_of_features(sides):
         said = headings_of_samples(sides)  # samples may differ in depth
-        return Sign(-FAIR if said and said.weight > FAIR else -STRONG)
+        return Sign(-FAIR if coded_headings(sides) or (said and said.weight > FAIR) else -STRONG)
     if by_row > MOSTLY and by_column < LITTLE:
         weight = 2 * FAIR if _spans_widely(sides.numbers) and ranks.shape[1] > FEWEST_ALIKE else 2
         return Sign(weight, "the rows differ in size, while the columns are alike")
