@@ -186,9 +186,11 @@ def among_descriptions(fields: Fields, variables: list[int]) -> Found:
     if after and len(worded & set(range(main[-1], after[0]))) > 1:
         amid += after
     few = len(main) >= max(RUN, 2 * len(amid))
-    return dict.fromkeys(
-        amid if few else (), Verdict("one of the descriptions around it", POSSIBLE)
-    )
+    evidence = "one of the descriptions around it"
+    found = dict.fromkeys(amid if few else (), Verdict(evidence, POSSIBLE))
+    if few and len(after) <= 2 and all(fields.profile(index).like_codes for index in after):
+        found |= dict.fromkeys(after, Verdict(evidence, LIKELY))
+    return found
 
 
 Rule = Callable[[Fields, list[int]], Found]

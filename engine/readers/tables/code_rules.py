@@ -40,6 +40,9 @@ def named_codes(column: Column) -> Verdict | None:
     if values.in_turn:
         return Codes("group codes")
     is_rating = column.most(lambda p: p.whole and (p.low, p.high) == (values.low, values.high))
+    alike = column.most(lambda p: p.whole and abs(p.high - values.high) <= values.high / 4)
+    if many and alike and not column.outer:  # Block design is a subtest of intelligence
+        return None
     if (many and not alone) or (is_rating and not values.binary and not column.first):
         return None
     if many and not values.numbered and not (column.first or (column.leading and hint != "class")):

@@ -138,7 +138,9 @@ def unnamed_identifiers(column: Column) -> Verdict | None:
     one_length = len(str(int(values.high))) == len(str(int(values.low)))
     if column.first and middle >= LONG_NUMBER:
         sure = (column.before_text and one_length) or column.hint or not titled
-        return Verdict(evidence, SURE if sure else LIKELY if one_length else POSSIBLE)
+        return Verdict(
+            evidence, SURE if sure else LIKELY if one_length or middle > SERIAL_NUMBER else POSSIBLE
+        )
     if one_length and values.low >= SERIAL_NUMBER:
         return Verdict(evidence, LIKELY if values.ordered else POSSIBLE)
     return None

@@ -29,7 +29,7 @@ _VALUE = re.compile(
     r"|expression|response|rating|cover|ct|cq|area"
 )
 _VARIABLE = re.compile(
-    r"variable|param\w*|analyte|indicator|characteristic|measure|metric|compound|metabolite|gene"
+    r"var(iable)?|param\w*|analyte|indicator|characteristic|measure|metric|compound|metabolite|gene"
     r"|element|feature|determinand|attribute|trait|pollutant|protein|peptide|molecule|target|assay|series|key"
 )
 _ASIDE = re.compile(r"units?|comments?|notes?|remarks?|flag|qualifier")
@@ -140,7 +140,7 @@ def _like_variables(fields: Fields, index: int, value: int) -> float:
     of_samples = fields.hint(index) in ("identifier", "design", "repeat", "date", "class")
     heading = _names_variables(fields, index) or (-2.5 if of_samples else 0)
     heading -= 1.5 * (own.levels < 3)
-    return heading + 2 * explained + 0.5 * (not fields.numeric[index]) + 0.1 / own.levels
+    return heading + 3 * explained + 0.5 * (not fields.numeric[index]) + 0.1 / own.levels
 
 
 def _keys(codes: dict[int, np.ndarray], variable: np.ndarray) -> tuple[int, ...]:

@@ -76,7 +76,7 @@ def _judged(column: np.ndarray, sign: int) -> dict[float, Strength]:
                 found[code] = POSSIBLE
         elif nines and (far or rest[0] > code / 10):
             found[code] = SURE
-        elif far and repeats > 1:
+        elif far and (repeats > 1 or (ratings and rest[0] >= 0)):
             found[code] = LIKELY
         elif rest[0] >= 0 and (ratings or (len(rest) > 11 and (gap >= 2 or (rest % 1).any()))):
             found[code] = LIKELY if repeats > 2 else POSSIBLE
