@@ -84,6 +84,7 @@ SETTING_ASIDE = {
     "housekeeping": ahead("Live time", draw(4).normal(120, 3, N).round(2)),
     "sample_size": ({**measured(), "Sample size": 9 + ROWS**2 % 23}, "Sample size"),
     "balanced_levels": ahead("salt", draw().permutation(np.repeat([0, 5, 15, 35], [8, 10, 11, 7]))),
+    "earlier_results": (measured([*"abcde", "FAC1_1"]), "FAC1_1"),
     "copies": ({"month": ROWS**2 % 11 + 1, **amid("k", ROWS**2 % 11 + 1)[0]}, "k"),
     "unnamed_codes": ({**measured(), "Field": SOME}, "Field"),
     "among_text": ({"farm": np.array(WORDS)[SOME], **ahead("rain", (SOME > 2) * 310.5)[0]}, "rain"),
@@ -239,6 +240,10 @@ SIGNS = {
     "descriptions_of_features": ({**features(WORDS, PLAIN), **measured(["m/z"])}, True),
     "levels_of_values": (features(WORDS, PLAIN), True),
     "descriptions_of_samples": ({**features(WORDS, PLAIN), "sex": ["f", "m"] * (N // 2)}, False),
+    "repeated_headings": (
+        features(WORDS, [g + " " * i for g in "ab" for i in range(6)], levels=False),
+        True,
+    ),
     "many_named_rows": (features([f"n{i}" for i in range(2000)], PLAIN), True),
     "unnamed_rows": (dict(list(features(WORDS, [*"abcd"]).items())[1:]), False),
     "names_of_species": (sparse_counts([f"{word} vulgaris" for word in WORDS[:8]]), True),
@@ -424,6 +429,15 @@ def test_a_plain_word_beside_numbered_samples_is_doubted(table):
     leave, use = (following(dataset, remedy) for remedy in questions(dataset)[0].remedies)
     assert (len(leave.values), len(use.values)) == (10, 11)
     assert not questions(leave) + questions(use)
+
+
+def test_samples_that_share_a_heading_are_a_group(table):
+    columns = features(["Time", *GENES[1:]], [g + " " * i for g in ("wt", "ko") for i in range(3)])
+    for values, time in zip(list(columns.values())[1:], [0, 0, 24] * 2):
+        values[0] = time
+    dataset = table(columns)
+    assert dataset.classes.spelled(ROWS[:6]) == ["wt"] * 3 + ["ko"] * 3
+    assert dataset.variable_names == GENES[1:]
 
 
 def test_a_header_is_found_above_many_rows_of_gaps(table):

@@ -36,6 +36,9 @@ _UNCERTAINTY = re.compile(
     re.I,
 )
 _UNCERTAINTY_OF = re.compile(r"(?:e|err(?:or)?|unc|sig(?:ma)?|sd|se)[ _.](.+)", re.I)
+_RESULT = re.compile(  # as SPSS, R and Python name them
+    r"(FAC|CLU|QCL|Dis|PRE|RES|ZRE|PGR)\d*_\d+|(?i:(pca?|dim|umap|t.?sne|n?mds)[ _.]?[1-9])"
+)
 _SURVEY_SIGNS = {"responseid", "respondentid", "submitdate"}
 _SURVEY_FIELDS = re.compile(
     r"status|progress|duration.*|finished|location(latitude|longitude|accuracy)|recipient.*"
@@ -63,6 +66,10 @@ def coordinates(fields: Fields, variables: list[int]) -> Found:
     together = any(abs(a - b) <= FEWEST_PARTS for a in across for b in up)
     pair = across + up if together and not fields.profile(up[0]).like_codes else []
     found = dict.fromkeys(pair, Verdict("coordinates"))
+    if not pair and (
+        lone := [i for i in across + up if i - 1 in fields.worded and " " not in plain[i]]
+    ):
+        found = dict.fromkeys(lone, Verdict("a coordinate", POSSIBLE))
     plane = {i: match for i in plain if (match := _PLANE.fullmatch(plain[i]))}
     for first, match in plane.items():
         second, values = plane.get(first + 1), fields.profile(first)
@@ -115,6 +122,15 @@ def uncertainties(fields: Fields, variables: list[int]) -> Found:
     # Where hardly any variable has one, a spread is a finding of its own.
     usual = len(errors) > max(1, len(some) / 10)
     return dict.fromkeys(errors if usual else (), Verdict("the uncertainties of others"))
+
+
+def earlier_results(fields: Fields, variables: list[int]) -> Found:
+    """Scores and clusters that an earlier analysis has added to the measurements."""
+    added = [index for index in ends(variables) if _RESULT.fullmatch(fields.headings[index])]
+    enough = len(variables) - len(added) >= FEWEST_PARTS and added != variables[: len(added)]
+    return dict.fromkeys(
+        added if enough else (), Verdict("the results of an earlier analysis", LIKELY)
+    )
 
 
 def copies(fields: Fields, variables: list[int]) -> Found:
@@ -198,6 +214,7 @@ Rule = Callable[[Fields, list[int]], Found]
 OPENING_RULES: tuple[Rule, ...] = (survey_records, coordinates, after_a_year)
 BLOCK_RULES: tuple[Rule, ...] = (
     uncertainties,
+    earlier_results,
     copies,
     totals,
     sample_sizes,

@@ -142,8 +142,8 @@ def unnamed_codes(column: Column) -> Verdict | None:
         strength = _at_the_edge(column, numbered) if column.outer else _inside(column, numbered)
     has_groups = any(fields.profile(index).few for index in fields.worded[:MOST_PEERS])
     graded = values.levels > FEW_LEVELS and values.counts.min() < values.counts.max() / 2
-    if strength == LIKELY and (has_groups or graded) and fields.titled and not column.before_text:
-        strength = POSSIBLE
+    if strength and (has_groups or graded) and fields.titled and not column.before_text:
+        strength = None if graded else POSSIBLE
     return Codes("group codes, with its few whole numbers", strength) if strength else None
 
 
@@ -169,7 +169,7 @@ def _at_the_edge(column: Column, numbered: bool) -> Strength | None:
     if column.before_text and numbered:
         return LIKELY
     # A rare species among common ones.
-    if column.values.low == 0 and column.most(lambda p: p.whole and p.low == 0):
+    if column.values.low == 0 and column.most(lambda p: p.low == 0):
         return None
     if (coded <= FEW and numbered) or (column.trailing and column.values.binary):
         return LIKELY if titled or not column.fields.worded else None
@@ -177,14 +177,17 @@ def _at_the_edge(column: Column, numbered: bool) -> Strength | None:
 
 
 def _inside(column: Column, numbered: bool) -> Strength | None:
-    values, unique = column.values, not column.share(lambda p: p.like_codes)
+    values, fields = column.values, column.fields
     if values.binary and values.low != 0:  # unlike 0 and 1, these two are no quantity
         return POSSIBLE if column.few(lambda p: p.binary) else None
-    alone = unique and column.index - 1 in column.fields.worded
-    unlike = not values.binary and column.most(lambda p: not p.like_codes and p.levels > 2)
-    before = int(column.fields.numeric[: column.index].sum())
-    unlike = unlike and min(before, column.fields.numeric.sum() - before) <= NEAR_AN_END
-    return POSSIBLE if numbered and (alone or unlike) else None
+    if values.binary:
+        dense = column.few(lambda p: p.zeros > 1 / 4 and not p.binary)
+        return POSSIBLE if dense and column.most(lambda p: not p.few) else None
+    alone = not column.share(lambda p: p.like_codes) and column.index - 1 in fields.worded
+    before = int(fields.numeric[: column.index].sum())
+    near_an_end = min(before, fields.numeric.sum() - before) <= NEAR_AN_END
+    unlike = near_an_end and column.most(lambda p: not p.like_codes and p.levels > 2)
+    return POSSIBLE if numbered and values.levels < FEW_LEVELS and (alone or unlike) else None
 
 
 def among_text(column: Column) -> Verdict | None:

@@ -34,6 +34,7 @@ _WHOLE_SPANS = {("month", 1, 12), ("mo", 1, 12), ("day", 1, 31)}
 _SHORT = {"mo", "dy", "hr", "mon", "tag", "dia", "second"}  # Mo and Dy are elements
 _NUMBERING = re.compile(r"\w*((?<!o)(?<!ac)(?<!lip)id|num|number|nr|no|index|record|seqn?)")
 _POSITION = re.compile(r"time|t|zeit|depth|age|distance|epoch|frame|step|cycle|scan|days|hours")
+_ELAPSED = re.compile(r"(time ?point|(time|hour|day|week|month)s? (in|on|of|since|after|post))\b")
 _HOUSEKEEPING = re.compile(
     r"(live |real |elapsed |count |acquisition )time|dilution( factor)?|vial|well"
     r"|injection( order| volume)?|run order|position|reading"
@@ -190,6 +191,9 @@ def positions(column: Column) -> Verdict | None:
         in_turn = values.ordered and values.n >= LONG and values.nearly_unique
     if named and (in_turn or ("time" in words and values.ordered and not values.whole)):
         return Verdict("the time or place of each row")
+    elapsed = _ELAPSED.match(" ".join(words)) and values.whole and values.few
+    if elapsed:
+        return Verdict("the time or place of each row", LIKELY)
     if values.evenly_spaced and not column.half(lambda p: p.evenly_spaced):
         strength = LIKELY if column.first or values.n >= LONG else POSSIBLE
         return Verdict("the time or place of each row, in even steps", strength)

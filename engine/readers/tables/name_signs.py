@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from .vocabulary import (
     SAMPLE_ACCESSION,
     SAMPLE_ID,
     TREATED,
+    is_units,
     meaning,
     spectral_axis,
     words_of,
@@ -33,7 +35,7 @@ _GENE_SYMBOL = re.compile(r"[A-Z][A-Za-z]{0,8}(\d[A-Za-z\d]{0,6})?([-.][A-Za-z\d
 _TAXON = re.compile(
     r"[A-Z](([a-z]+|\.)[ _.]+([a-z]{3,}|spp?)(?![A-Za-z]).*|[a-z]+(ceae|idae|ales))"
 )
-_TWO_NUMBERS = re.compile(r".*\d.*[-_A-Za-z]\d.*")
+_CODE = re.compile(r".*\d.*[-_A-Za-z]\d.*|[A-Za-z]{1,3}\d+[-_.][A-Z]{1,4}")
 _SERIES = {"", "v", "x", "f", "q", "pc", "var", "item", "attr", "band", "dim", "col", "column"}
 _PERIOD = re.compile(
     r"\D{0,2}(1[89]|20)\d\d(\D.*)?|(jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)\w{0,6}", re.I
@@ -122,7 +124,7 @@ def headings_of_variables(sides: Sides) -> Sign | None:
         return Sign(-STRONG - GOOD)
     if _mostly(_PERIOD, headings, NEARLY_EVERY):
         return Sign(-STRONG)
-    return Sign(-GOOD) if spectral_axis(headings) else None
+    return Sign(-GOOD) if len(headings) >= SOME and spectral_axis(headings) else None
 
 
 def headings_of_samples(sides: Sides) -> Sign | None:
@@ -144,9 +146,18 @@ def headings_of_samples(sides: Sides) -> Sign | None:
     return None
 
 
+def repeated_headings(sides: Sides) -> Sign | None:
+    """No two variables have one name, but samples are often headed by their group."""
+    headings = sides.headings
+    same = sum(bool(first) and first == second for first, second in pairwise(headings))
+    if same > NEARLY_EVERY * len(headings) and not is_units(headings):
+        return Sign(STRONG, f"many are headed “{headings[1][:20]}”")
+    return None
+
+
 def coded_headings(sides: Sides) -> Sign | None:
     """Items are numbered 1, 2, 3. Samples' codes start anywhere, and some were lost on the way."""
-    if len(sides.headings) >= SOME and _mostly(_TWO_NUMBERS, sides.headings, NEARLY_EVERY):
+    if len(sides.headings) >= SOME and _mostly(_CODE, sides.headings, NEARLY_EVERY):
         return Sign(FAIR, f"the headings are codes like {sides.headings[0][:20]}")
     stems = Counter(re.sub(r"[\W_]*\d+[\W_]*", "#", text.lower()) for text in sides.headings)
     stem, count = stems.most_common(1)[0]

@@ -17,6 +17,7 @@ SIGNS: tuple[Callable[[Sides], Sign | None], ...] = (
     name_signs.names_of_samples,
     name_signs.headings_of_variables,
     name_signs.headings_of_samples,
+    name_signs.repeated_headings,
     name_signs.coded_headings,
     name_signs.numbered_against_named,
     name_signs.named_against_numbered,

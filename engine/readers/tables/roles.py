@@ -23,6 +23,7 @@ from .vocabulary import DATE, words_of
 MOST_INSPECTED = 60  # in a wider table, only telling headings near the ends have their values read
 FEWEST_ITEMS = 5
 LIKE_A_CLASS = ("class", "design")
+_DESCRIBES = "one of the rows that describe the samples"
 _GROUPINGS = {"site", "region", "location"}  # of the design, but more telling than a batch
 
 
@@ -94,19 +95,29 @@ def _unscored_items(fields: Fields, roles: Roles, chosen: dict[int, str]) -> lis
 
 def find_row_roles(fields: Fields, chosen: dict[int, str]) -> Roles:
     """For fields that are genes or the like, whose order means nothing. Codes stand on top."""
-    roles, verdicts = _by_content(fields, chosen), {}
+    roles, verdicts = _by_content(fields, chosen), dict[int, Verdict]()
     described = max((index for index in fields.worded if index < len(roles.of) / 4), default=0)
     for index in range(min(len(roles.of), MOST_INSPECTED)):
         if roles.of[index] == "variable" and index not in chosen and fields.headings[index]:
-            verdict = named_codes(Column(fields, index, leading=True))
+            row, on_top = (
+                Column(fields, index, leading=True),
+                index <= described + len(verdicts) + 1,
+            )
+            verdict = named_codes(row) or (_row_of_samples(row) if on_top else None)
             if verdict and verdict.acts:
                 verdicts[index] = verdict
             elif index < described:
-                verdicts[index] = Verdict("one of the rows that describe the samples")
+                verdicts[index] = Verdict(_DESCRIBES)
     free = [index for index in roles.having("variable")[:MOST_ITEMS] if index not in chosen]
     verdicts |= block_rules.uncertainties(fields, free)
     _settle(fields, roles, verdicts, chosen, named=False)
     return roles
+
+
+def _row_of_samples(row: Column) -> Verdict | None:
+    if row.hint == "counter" or (row.words == ["time"] and row.values.few):
+        return Verdict(_DESCRIBES)
+    return column_rules.row_numbers(row) if row.values.n > MOST_LEVELS else None
 
 
 def describing(fields: Fields, indices: list[int], label: int | None = None) -> Roles:

@@ -8,8 +8,8 @@ import polars as pl
 
 from ...base.errors import DataError, Progress
 from ...base.notes import Note, Remedy
-from ...base.phrases import listed
-from ...data.dataset import Censored, Dataset, Numbered
+from ...base.phrases import listed, made_unique
+from ...data.dataset import Annotation, Censored, Dataset, Numbered
 from ...data.options import ReadOptions
 from ..flat_images import as_images
 from . import odd_cells, turned
@@ -161,7 +161,21 @@ def _from_columns(sheet: Sheet, table: Table, options: ReadOptions, progress: Pr
     )
     skipped = np.setdiff1d(table.rows.skipped, lines).astype(int).tolist()
     notes = left_out + roles.notes + skipped_note(grid, skipped, table.layout, sheet.line) + notes
-    return _annotated(dataset, fields, roles, notes)
+    headings = [table.columns.headings[index] for index in columns]
+    corner = table.columns.headings[table.columns.first]
+    title = corner if meaning(corner) in ("class", "design") else "Group"
+    return _grouped_by(headings, title, _annotated(dataset, fields, roles, notes))
+
+
+def _grouped_by(headings: list[str], title: str, dataset: Dataset) -> Dataset:
+    """Samples that share their headings are in groups."""
+    taken = [annotation.name for annotation in dataset.annotations]
+    if not 1 < len(set(headings)) <= len(headings) / 2:
+        return dataset
+    groups = Annotation.from_text(made_unique([*taken, title])[-1], headings)
+    return replace(
+        dataset, annotations=(*dataset.annotations, groups), label=dataset.label or groups.name
+    )
 
 
 def _pivoted(sheet: Sheet, table: Table, long: Long, options: ReadOptions) -> Dataset:

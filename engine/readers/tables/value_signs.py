@@ -112,6 +112,7 @@ def many_rare_rows(sides: Sides) -> Sign | None:
     """Counts with many zeros are of taxa or genes, of which there are more than of samples."""
     numbers, width = np.nan_to_num(sides.numbers), sides.columns.numeric.sum()
     sparse = numbers.min() == 0 and (numbers == 0).mean() > 1 / 3
-    if sparse and sides.names and sides.columns.count > 2 * width > 2 * FEWEST_ALIKE:
+    coded = 2 < len(np.unique(numbers)) <= LONGEST_SCALE / 2  # as species' traits are
+    if sparse and not coded and sides.names and sides.columns.count > 2 * width > 2 * FEWEST_ALIKE:
         return Sign(FAIR, "there are many more rows than columns, with many zeros")
     return None

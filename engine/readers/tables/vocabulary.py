@@ -21,7 +21,8 @@ _WORDS = {
         trial region country state location stratum psu core quadrat cage""",
     "repeat": "replicate replication rep repetition fold split",
     "date": "date datum fecha timestamp datetime",
-    "remark": "comment comments note notes remark remarks description source agency observer author",
+    "remark": """comment comments note notes remark remarks description
+        source agency observer author""",
     "feature": """gene genes geneid ensgene symbol protein proteins transcript probeset feature
         features otu asv metabolite metabolites lipid lipids peptide analyte variable parameter
         taxon taxa pathway genome mag mags contig orthogroup""",
@@ -80,7 +81,8 @@ FEATURE_ID = re.compile(
     r"|[NX][MRP]_\d{4,}.*|FBgn\d+|WBGene\d+|AT[1-5CM]G\d{5}.*|Y[A-P][LR]\d{3}[WC].*|LOC_?\w*\d{4,}"
     r"|(sp\|)?([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2})([-;|].*)?"
     r"|([a-z]{3}-)?(miR|mir|let)-.*"
-    r"|(?i:z?otu|asv|sv|denovo|mag|var|feature|gene|probe|peak|protein|transcript|metabolite|taxon)[ _.-]?\d+X?"
+    r"|(?i:z?otu|asv|sv|denovo|mag|var|feature|gene|probe|peak"
+    r"|protein|transcript|metabolite|taxon)[ _.-]?\d+X?"
     r"|(?i:z?otu|asv)[ _.-]?\d+[|:; _][A-Za-z].*|[A-Z][A-Za-z]{1,6}[._]?\d{1,3}[gG]\d{4,}.*"
     r"|[kdpgs]__.*|[\da-f]{32}|[ACGT]{40,}|HMDB\d+|K\d{5}|M\d+T\d+(_\d+)?|\d+\.\d+[_/@]\d+\.\d+.*"
     r"|(L?P[CEGISA]|[TDM]A?G|SM|CE|Cer|FA)[ (_.]+[dOP-]*\d+[:_.]\d.*|chr\w+[:_-]\d+.*"
