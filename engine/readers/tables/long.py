@@ -120,7 +120,7 @@ def find_long(fields: Fields, variables: list[int]) -> tuple[Long, Verdict] | No
     ]
     if own and (not (says_so or melted) or len(own) > MOST_BESIDE):
         return None
-    sure = not set(own) - set(named) and likeness[variable] >= 2
+    sure = not set(own) - set(named) and likeness[variable] >= 3
     return Long(keys, variable, value), Verdict("one value a row", SURE if sure else LIKELY)
 
 
@@ -138,7 +138,7 @@ def _like_variables(fields: Fields, index: int, value: int) -> float:
     means = np.bincount(groups, ranks) / np.bincount(groups)
     explained = means[groups].var() / ranks.var() - own.levels / len(ranks)
     of_samples = fields.hint(index) in ("identifier", "design", "repeat", "date", "class")
-    heading = _names_variables(fields, index) or (-2.5 if of_samples else 0)
+    heading = _names_variables(fields, index) or (-3.5 if of_samples else 0)
     heading -= 1.5 * (own.levels < 3)
     return heading + 3 * explained + 0.5 * (not fields.numeric[index]) + 0.1 / own.levels
 
