@@ -50,8 +50,8 @@ def teaching(app):
 
 
 def save(app, name):
-    if (scree := app.panel("Scree")).isVisible():
-        app.wait(lambda: scree.rules)
+    if not app.window.tabs.currentIndex():
+        app.wait(lambda: app.panel("Scree").rules)
     for _ in range(3):  # labels are placed after the first painting
         app.settle()
         picture = app.window.grab()
