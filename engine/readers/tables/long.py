@@ -120,7 +120,10 @@ def find_long(fields: Fields, variables: list[int]) -> tuple[Long, Verdict] | No
     ]
     if own and (not (says_so or melted) or len(own) > MOST_BESIDE):
         return None
-    sure = not set(own) - set(named) and likeness[variable] >= 3
+    clear = likeness[variable] >= 3 or (
+        _names_variables(fields, variable) and likeness[variable] >= 2
+    )
+    sure = clear and not set(own) - set(named)
     return Long(keys, variable, value), Verdict("one value a row", SURE if sure else LIKELY)
 
 
