@@ -9,7 +9,7 @@ from ...base.notes import Note
 from ...data.dataset import Dataset
 from ...data.options import ReadOptions
 from .families import LONGEST_SCALE
-from .turned import some_of
+from .profile import some_of
 from .verdict import LIKELY, SURE, Strength, Verdict, ruling, switch
 
 MOST_EXAMINED = 300  # samples, and variables

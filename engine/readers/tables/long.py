@@ -14,8 +14,7 @@ from ...data.dataset import find_name
 from ...data.options import ReadOptions
 from .absences import FEWEST_GAPS, lack_zeros, zeros_note
 from .fields import ALL, Fields
-from .profile import determines
-from .turned import ranked
+from .profile import determines, ranked
 from .verdict import LIKELY, SURE, Verdict, ruling
 from .vocabulary import without_unit, words_of
 

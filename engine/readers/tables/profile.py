@@ -4,6 +4,7 @@ import math
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 
 STRETCHES, STRETCH = 10, 2000  # of a longer column, so many stretches of so many rows are examined
 SURPRISE = 6  # a pattern counts if chance would give it less often than e to the minus this
@@ -19,6 +20,16 @@ def examined(count: int) -> np.ndarray:
         return np.arange(count)
     starts = np.linspace(0, count - STRETCH, STRETCHES).astype(int)
     return (starts[:, None] + np.arange(STRETCH)).ravel()
+
+
+def some_of(places: np.ndarray, most: int) -> np.ndarray:
+    return places[np.unique(np.linspace(0, len(places) - 1, min(most, len(places))).astype(int))]
+
+
+def ranked(numbers: np.ndarray) -> np.ndarray:
+    """Each cell's rank among all of them, which no outlier upsets. Gaps rank in the middle."""
+    ranks = pl.Series(numbers.ravel(), nan_to_null=True).rank()
+    return ranks.fill_null(ranks.count() / 2).to_numpy().reshape(numbers.shape)
 
 
 class Profile:

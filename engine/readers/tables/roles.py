@@ -12,19 +12,17 @@ from ...base.phrases import listed
 from ...data.dataset import Annotation, find_name
 from ...data.options import ROLES, ReadOptions
 from . import block_rules, column_rules
-from .code_rules import MOST_CLASSES, MOST_LEVELS, named_codes
+from .code_rules import MOST_LEVELS, named_codes
 from .column import Codes, Column
 from .families import MOST_AMID_CODES, MOST_ITEMS, ends
 from .fields import UNKNOWN, Fields, matching
-from .profile import NEARLY_ALL
+from .ranks import Rank, class_rank, name_rank
 from .verdict import SURE, Verdict
-from .vocabulary import DATE, words_of
 
 MOST_INSPECTED = 60  # in a wider table, only telling headings near the ends have their values read
 FEWEST_ITEMS = 5
 LIKE_A_CLASS = ("class", "design")
 _DESCRIBES = "one of the rows that describe the samples"
-_GROUPINGS = {"site", "region", "location"}  # of the design, but more telling than a batch
 
 
 @dataclass
@@ -126,7 +124,7 @@ def describing(fields: Fields, indices: list[int], label: int | None = None) -> 
     for index in indices:
         roles.of[index] = "class" if index == label else "annotation"
     able = [i for i in indices if not fields.numeric[i] or fields.hint(i) in LIKE_A_CLASS]
-    _pick(roles, "class", {index: _class_rank(fields, index) for index in able[:MOST_INSPECTED]})
+    _pick(roles, "class", {index: class_rank(fields, index) for index in able[:MOST_INSPECTED]})
     return roles
 
 
@@ -194,9 +192,9 @@ def _settle(
             roles.of[index] = "annotation"
     free = [index for index in roles.having("annotation") if index not in chosen][:MOST_INSPECTED]
     groups = [i for i in free if not fields.numeric[i] or isinstance(verdicts[i], Codes)]
-    _pick(roles, "class", {index: _class_rank(fields, index) for index in groups})
+    _pick(roles, "class", {index: class_rank(fields, index) for index in groups})
     if named:
-        _pick(roles, "name", {index: _name_rank(fields, index) for index in free})
+        _pick(roles, "name", {index: name_rank(fields, index) for index in free})
     alike: dict[Verdict, list[int]] = defaultdict(list)
     for index, verdict in sorted(verdicts.items()):
         alike[verdict].append(index)
@@ -224,54 +222,10 @@ def _note(fields: Fields, roles: Roles, verdict: Verdict, indices: list[int]) ->
     )
 
 
-Rank = tuple[bool, ...] | None  # the smallest wins; None cannot have the role
-
-
 def _pick(roles: Roles, role: str, ranks: dict[int, Rank]) -> None:
     able = {i: rank for i, rank in ranks.items() if rank and roles.of[i] == "annotation"}
     if able and not roles.having(role):
         roles.of[min(able, key=able.__getitem__)] = role
-
-
-def _is_dated(fields: Fields, index: int) -> bool:
-    first = next(filter(None, fields.texts(index, fields.examined[:20])), "")
-    return fields.hint(index) == "date" or bool(DATE.match(first))
-
-
-def _class_rank(fields: Fields, index: int) -> Rank:
-    values, hint = fields.profile(index), fields.hint(index)
-    hint = "class" if hint == "feature" else hint  # a taxon that repeats
-    repeats = values.levels < values.n and (hint == "class" or values.levels <= values.n / 2 + 1)
-    if values.levels < 2 or not repeats or hint == "repeat" or _is_dated(fields, index):
-        return None
-    if hint == "remark" and (values.levels > 5 or values.n < len(values.values)):
-        return None
-    if (words := words_of(fields.headings[index])) in (["unit"], ["units"]):
-        return None
-    return (
-        values.n < len(values.values) / 2,
-        values.levels > MOST_CLASSES,
-        hint != "class",
-        hint == "class" and len(words) > 1,
-        hint not in (None, "class") and _GROUPINGS.isdisjoint(words),
-        values.counts.max() > NEARLY_ALL * values.n,
-        values.levels > MOST_LEVELS,
-        values.n < NEARLY_ALL * len(values.values),
-        fields.titled or not fields.empty[index + 1 :].all(),  # without headings, the last column
-        bool(fields.numeric[index]),
-    )
-
-
-def _name_rank(fields: Fields, index: int) -> Rank:
-    values, hint = fields.profile(index), fields.hint(index)
-    titled = hint in ("identifier", "feature")
-    tells_apart = values.levels >= (0.5 if titled else NEARLY_ALL) * values.n
-    measured = fields.numeric[index] and not (titled or (values.whole and values.unique))
-    if hint == "remark" or values.n < NEARLY_ALL * len(values.values) or measured:
-        return None
-    if not tells_apart:
-        return None
-    return not values.unique, _is_dated(fields, index), bool(fields.numeric[index]), not titled
 
 
 def annotations_of(

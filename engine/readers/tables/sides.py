@@ -8,8 +8,9 @@ import numpy as np
 
 from .fields import Fields
 from .grid import Grid
+from .profile import some_of
 from .rows import Rows
-from .turned import is_descriptor, naming_column, some_of
+from .sample_columns import is_descriptor, naming_column
 
 MOST_NAMES, MOST_ROWS, MOST_COLUMNS = 200, 400, 100
 MOST_NAMINGS = 4

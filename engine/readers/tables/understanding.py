@@ -19,7 +19,7 @@ from .odd_cells import read_quantities
 from .orientation import Sides, samples_in_columns
 from .roles import LIKE_A_CLASS, Roles, chosen_roles, find_roles
 from .rows import Rows, sort_rows
-from .turned import sample_columns
+from .sample_columns import sample_columns
 from .verdict import Verdict, ruling
 from .vocabulary import meaning
 

@@ -5,9 +5,9 @@ import numpy as np
 from ..spectra import monotonic
 from .families import LONGEST_SCALE
 from .name_signs import LONG, SHORT, coded_headings, descriptions_of_features, headings_of_samples
-from .profile import NEARLY_ALL
+from .profile import NEARLY_ALL, ranked, some_of
+from .sample_columns import is_descriptor
 from .sides import DECISIVE, FAIR, GOOD, HINT, MOST_ROWS, STRONG, Sides, Sign
-from .turned import is_descriptor, ranked, some_of
 
 MOST_SUMMED = 1_000_000  # cells
 SHORT_AXIS, LONG_AXIS = 20, 100  # points
