@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.blocks import spans, spread_out
+from ..base.blocks import in_parallel, spans, spread_out
 from ..base.errors import DataError, Progress, quietly, stage
 from ..base.phrases import counted, listed
 from ..data.dataset import Annotation, Dataset, find_name
@@ -232,19 +232,25 @@ def permanova(
     values, vectors = np.linalg.eigh(products)
     estimable = values > 1e-9 * sizes.max()
     contrasts = (vectors[:, estimable] / np.sqrt(values[estimable])).T
+    contrasts = contrasts[:, 1:] - contrasts[:, :1]  # the first group's sum cancels the others'
 
     def between(labelings: np.ndarray) -> np.ndarray:
-        members = labelings[:, None, :] == np.arange(len(sizes))[:, None]
+        members = labelings[:, None, :] == np.arange(1, len(sizes))[:, None]
         sums = members.reshape(-1, len(x)).astype(float) @ x
-        return np.square(contrasts @ sums.reshape(len(labelings), len(sizes), -1)).sum(axis=(1, 2))
+        return np.square(contrasts @ sums.reshape(len(labelings), -1, x.shape[1])).sum(axis=(1, 2))
 
-    seen, hits = float(between(codes[None])[0]), 0
-    for part in spans(permutations, len(sizes) * len(x) // 8):
+    def shuffled(part: slice) -> np.ndarray:
         progress(DOING, part.start / permutations)
-        shuffled = np.tile(codes, (part.stop - part.start, 1))
+        labelings = np.tile(codes, (part.stop - part.start, 1))
+        if len(blocks) == 1:
+            return random.permuted(labelings, axis=1, out=labelings)
         for block in blocks:
-            shuffled[:, block] = random.permuted(shuffled[:, block], axis=1)
-        hits += int((between(shuffled) >= seen * (1 - 1e-9)).sum())
+            labelings[:, block] = random.permuted(labelings[:, block], axis=1)
+        return labelings
+
+    seen, parts = float(between(codes[None])[0]), spans(permutations, len(sizes) * len(x) // 8)
+    by_chance = np.concatenate([*in_parallel(between, map(shuffled, parts))])
+    hits = int((by_chance >= seen * (1 - 1e-9)).sum())
     r2 = seen / (float(np.square(x).sum()) or 1)
     f = f_ratio(r2, len(contrasts), len(x) - len(blocks) + 1)
     return Outcome(r2, f, (hits + 1) / (permutations + 1), len(x), permutations)

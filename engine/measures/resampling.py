@@ -1,13 +1,15 @@
 """Fitting again to some of the samples, quickly: the centre, the scales and the components."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
+from ..base.blocks import BLOCK_CELLS, WORKERS, in_parallel
 from ..base.errors import Progress
+from ..base.memory import comfortable
 from ..fit.result import Result
 
 MOST_CELLS, MOST_SAMPLES = 20_000_000, 2_000
@@ -25,6 +27,7 @@ class Subspace:
     variances: np.ndarray
     weights: np.ndarray | float = 1  # relative to the model's own
     among_scores: bool = True
+    total: float = math.nan  # the variance in all directions
 
     @property
     def width(self) -> int | None:
@@ -96,16 +99,19 @@ class Cloud:
         return cls(coordinates(result, slice(None), width)[0], result.scale, width is not None)
 
     def _spreads(self, x: np.ndarray) -> np.ndarray:
-        return np.ptp(x, axis=0) if self.scale == "range" else x.std(axis=0, ddof=1)
+        """Of centred samples."""
+        if self.scale == "range":
+            return np.ptp(x, axis=0)
+        return np.sqrt(np.einsum("ij,ij->j", x, x) / (len(x) - 1))
 
     @cached_property
     def _whole_spreads(self) -> np.ndarray:
-        return self._spreads(self.x)
+        return self._spreads(self.x - self.x.mean(axis=0))
 
     def fit(self, positions: np.ndarray, k: int) -> Subspace:
         """A variable that is constant among these samples keeps the model's scale."""
-        centre, weights = self.x[positions].mean(axis=0), np.ones(self.x.shape[1])
-        z = self.x[positions] - centre
+        z, weights = self.x[positions], np.ones(self.x.shape[1])
+        z -= (centre := z.mean(axis=0))
         if self.scale in LEARNED_SCALES:
             spreads, whole = self._spreads(z), self._whole_spreads
             np.divide(whole, spreads, out=weights, where=spreads > 1e-9 * whole)
@@ -113,19 +119,26 @@ class Cloud:
             z *= weights
         wide = len(z) < z.shape[1]
         squares, vectors = np.linalg.eigh(z @ z.T if wide else z.T @ z)
+        total = squares.sum() / (len(z) - 1)
         squares, vectors = squares[: -k - 1 : -1], vectors[:, : -k - 1 : -1].copy()
         squares = squares.clip(1e-14 * squares[0] or 1e-30)
         basis = z.T @ vectors / np.sqrt(squares) if wide else vectors
-        return Subspace(centre, basis, squares / (len(z) - 1), weights, self.among_scores)
+        return Subspace(centre, basis, squares / (len(z) - 1), weights, self.among_scores, total)
+
+    def fits(self, samples: Iterable[np.ndarray], k: int) -> Iterator[Subspace]:
+        """On all cores, if there is room and each is worth handing over."""
+        shared = self.x.size > BLOCK_CELLS / 8 and comfortable(4 * WORKERS * self.x.nbytes)
+        return (in_parallel if shared else map)(partial(self.fit, k=k), samples)
 
     def without_each(
         self, folds: list[np.ndarray], k: int, progress: Progress
     ) -> Iterator[tuple[np.ndarray, Subspace]]:
         """Each fold, with the fit of the other folds."""
         everyone = np.concatenate(folds)
-        for done, held in enumerate(folds):
+        fits = self.fits((np.setdiff1d(everyone, held) for held in folds), k)
+        for done, (fit, held) in enumerate(zip(fits, folds)):
             progress("Cross-validating", done / len(folds))
-            yield held, self.fit(np.setdiff1d(everyone, held), k)
+            yield held, fit
 
 
 def held_out_scores(result: Result, count: int, progress: Progress) -> np.ndarray | None:

@@ -67,12 +67,10 @@ def _standard_errors(
     cloud = Cloud(result.standardised(spread_out(n, size)), result.scale)
     own, random = result.model.components[:count], np.random.default_rng(0)
     shares, sums, squares = [], np.zeros_like(own), np.zeros_like(own)
-    for done in range(repeats):
+    resamples = (random.integers(size, size=size) for _ in range(repeats))
+    for done, fit in enumerate(cloud.fits(resamples, count)):
         progress("Bootstrapping", done / repeats)
-        drawn = random.integers(size, size=size)
-        fit = cloud.fit(drawn, count)
-        total = np.sum(cloud.x[drawn].var(axis=0, ddof=1) * np.square(fit.weights))
-        shares.append(fit.variances / (total or 1))
+        shares.append(fit.variances / (fit.total or 1))
         # Only signs are matched: components that swap or mix are not sure, and must not look it.
         vectors = fit.basis.T * np.where((fit.basis.T * own).sum(axis=1) < 0, -1, 1)[:, None]
         sums += vectors

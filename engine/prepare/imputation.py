@@ -27,17 +27,21 @@ class Filler:
 
     def estimates(self, rows: np.ndarray) -> np.ndarray:
         """Where the iteration would settle for each row, solved for directly."""
-        known = ~np.isnan(rows)
-        z = np.where(known, (rows - self.mean) / self.scale, 0)
-        ridge = np.diag(1 / self.shrinkage - 1)
-        scores, gappy = z @ self.vectors, np.flatnonzero(~known.all(axis=1))
-        solved = np.linalg.solve(self.vectors.T @ self.vectors + ridge, scores.T).T
+        gaps, offsets = np.isnan(rows), rows - self.mean
+        offsets[gaps] = 0
+        scores = offsets @ (self.vectors / self.scale[:, None])
+        across, ridge = self.vectors.T.copy(), np.diag(1 / self.shrinkage - 1)
+        solved = scores @ np.linalg.inv(across @ self.vectors + ridge)
+        gappy = np.flatnonzero(gaps.any(axis=1))
         for part in spans(len(gappy), self.vectors.size):
-            overlap = (self.vectors.T * known[gappy[part], None, :]) @ self.vectors
-            solved[gappy[part]] = np.linalg.solve(overlap + ridge, scores[gappy[part], :, None])[
-                ..., 0
-            ]
-        return solved @ self.vectors.T * self.scale + self.mean
+            some = gappy[part]
+            known = (~gaps[some, None, :]).astype(float)
+            overlap = (across * known).reshape(-1, len(self.mean)) @ self.vectors
+            overlap = overlap.reshape(len(some), self.rank, self.rank) + ridge
+            solved[some] = np.linalg.solve(overlap, scores[some, :, None])[..., 0]
+        estimates = np.matmul(solved, across * self.scale, out=offsets)
+        estimates += self.mean
+        return estimates
 
 
 def learn_filler(x: np.ndarray, by_pca: bool, standardise: bool, progress: Progress) -> Filler:
@@ -55,8 +59,11 @@ def learn_filler(x: np.ndarray, by_pca: bool, standardise: bool, progress: Progr
         return Filler(mean, scale, np.zeros((len(mean), 0)), np.zeros(0))
     # Sorted by content, so that the cells held out do not depend on the order in the file.
     z /= scale
-    rows = np.argsort(np.exp(np.tanh(z)).sum(axis=1), kind="stable")
-    columns = live[np.argsort(np.exp(np.tanh(z)).sum(axis=0)[live], kind="stable")]
+    by_column, by_row = map(np.exp(np.tanh(z)).sum, (0, 1))
+    rows, columns = (
+        np.argsort(by_row, kind="stable"),
+        live[np.argsort(by_column[live], kind="stable")],
+    )
     z, gaps = z[np.ix_(rows, columns)], ~known[np.ix_(rows, columns)]
     rank = _best_rank(z, gaps, progress)
     vectors, shrinkage = np.zeros((len(mean), rank)), np.zeros(0)
@@ -101,7 +108,7 @@ def _iterate(
     for round_ in range(300):
         progress(DOING, 1 - 0.9**round_)
         centre = average @ z
-        vectors = np.linalg.svd(z.T @ scores, full_matrices=False)[0]
+        vectors = np.linalg.svd((scores.T @ z).T, full_matrices=False)[0]
         np.matmul(z, vectors, out=scores)
         scores -= centre @ vectors
         squares, turn = np.linalg.eigh(scores.T @ scores)
