@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .errors import Progress
+from .errors import Cancelled, Progress
 from .memory import allocate
 from .sparse import STORED_AT_A_TIME, Sparse
 from .threads import blas, start
@@ -109,10 +109,12 @@ def unless_cancelled(work: Callable[[], Outcome], progress: Progress, doing: str
 
 def in_parallel(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
     """`map` on a pool, in order, and never more than a few items ahead of the caller."""
-    cores = threading.Semaphore(WORKERS)
+    cores, abandoned = threading.Semaphore(WORKERS), threading.Event()
 
     def on_a_core(item: Item) -> Outcome:
         with cores:
+            if abandoned.is_set():
+                raise Cancelled
             return work(item)
 
     running: deque[Future[Outcome]] = deque()
@@ -125,6 +127,7 @@ def in_parallel(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Itera
             while running:
                 yield running.popleft().result()
         finally:
+            abandoned.set()
             wait(running)
 
 

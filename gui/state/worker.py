@@ -1,6 +1,7 @@
 """Work off the GUI thread: one job running, at most one waiting, and no late results."""
 
 import time
+import traceback
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -56,6 +57,8 @@ class Courier(QObject):
             advice = "There is not enough memory for this. Close other programs, or use fewer data."
             self.ended.emit(job, None, DataError(advice))
         except BaseException as error:
+            # An unfinished pool waits for its threads when it is let go, so that must happen here.
+            traceback.clear_frames(error.__traceback__)
             self.ended.emit(job, None, error)
         else:
             self.ended.emit(job, value, None)
