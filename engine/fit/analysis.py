@@ -123,7 +123,8 @@ def _fit_usable(dataset: Dataset, settings: Settings, progress: Progress, early:
 
 def _all_but(count: int, excluded: tuple[int, ...]) -> np.ndarray:
     """Added variables are numbered beyond `count`, and left out by the step that adds them."""
-    return np.delete(np.arange(count), [index for index in excluded if index < count])
+    every = np.arange(count)
+    return np.delete(every, [index for index in excluded if index < count]) if excluded else every
 
 
 def _fit(

@@ -53,7 +53,7 @@ def predicted(squares: np.ndarray, level: float) -> float:
     reach = special.stdtrit(n - 1, 1 - level) * np.sqrt(1 + 1 / n)
     roots = np.cbrt(squares)  # close to normal, by Wilson and Hilferty
     limit = (roots.mean() + reach * roots.std(ddof=1)) ** 3
-    if squares.min() > 0 and np.mean((roots - roots.mean()) ** 3) > 0:  # a longer tail than that
+    if squares.min() > 0 and _skew(roots) > 0:  # a longer tail than that
         logs = np.log(squares)
         if abs(_skew(logs)) < _skew(roots):
             limit = max(limit, np.exp(logs.mean() + reach * logs.std(ddof=1)))
@@ -61,7 +61,8 @@ def predicted(squares: np.ndarray, level: float) -> float:
 
 
 def _skew(values: np.ndarray) -> float:
-    return float(np.mean((values - values.mean()) ** 3) / (values.std() ** 3 or 1))
+    offsets = values - values.mean()
+    return float(np.mean(np.square(offsets) * offsets) / (values.std() ** 3 or 1))
 
 
 def by_medians(squares: np.ndarray, level: float) -> float:

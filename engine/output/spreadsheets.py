@@ -46,7 +46,9 @@ def write_csv(table: Table, path: Path, progress: Progress, decimal_comma: bool 
 
     def column(part: Part) -> pl.Series:
         if isinstance(part, list):
-            return pl.Series([*map(guarded, part)], dtype=pl.String)
+            texts = pl.Series(part, dtype=pl.String)
+            plain = texts.str.contains("^[0-9A-Za-z][0-9A-Za-z_. -]*$").all()  # a quick look
+            return texts if plain else pl.Series([*map(guarded, part)], dtype=pl.String)
         cells = pl.Series(part.ravel(), nan_to_null=True).cast(pl.String).fill_null("")
         cells = cells.str.replace(".", ",", literal=True) if decimal_comma else cells
         return cells if part.ndim == 1 else cells.reshape(part.shape).arr.join(separator)

@@ -18,14 +18,18 @@ def _byte_rows(piece: np.ndarray, separator: str, width: int) -> np.ndarray | No
     digits, line_ends = piece - np.uint8(ord("0")), piece[3:] == ord("\n")
     is_digit, ends = digits < 10, line_ends | (piece[3:] == ord(separator))
     one, two, three = is_digit[2:-1], is_digit[1:-2], is_digit[:-3]  # so many bytes back
-    too_long, leading_zero = two & three, ~two & (digits[2:-1] == 0)  # "007" is a name
-    if ((ends == is_digit[3:]) | (ends & ~one) | (~ends & one & (too_long | leading_zero))).any():
+    too_long, leading_zero = two & three, (digits[2:-1] == 0) > two  # "007" is a name
+    # A digit ends nothing, and anything else ends a cell that has digits.
+    goes_on = is_digit[3:] > (one & (too_long | leading_zero))
+    if not (goes_on | (ends & one)).all():
         return None
-    digits *= is_digit
-    tens, hundreds = digits[2:-1] + np.uint8(10) * digits[1:-2], digits[:-3] * (two & ends)
-    places = np.flatnonzero(ends)
-    regular = np.array_equal(places[width - 1 :: width], np.flatnonzero(line_ends))
-    if not regular or hundreds.max() > 2 or ((hundreds == 2) & (tens > 55)).any():
+    digits *= is_digit.view(np.uint8)
+    tens = digits[2:-1] + np.uint8(10) * digits[1:-2]
+    hundreds, places = digits[:-3] * (two & ends).view(np.uint8), np.flatnonzero(ends)
+    regular = len(places) == width * np.count_nonzero(line_ends)
+    if not regular or not line_ends[places[width - 1 :: width]].all():
+        return None
+    if (hundreds + (tens > 55).view(np.uint8)).max() > 2:
         return None
     return (tens + np.uint8(100) * hundreds).take(places).reshape(-1, width)
 

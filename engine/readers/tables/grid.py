@@ -236,7 +236,7 @@ class Grid:
     def column(self, index: int, rows: np.ndarray) -> np.ndarray:
         numbers, bounds = np.empty(len(rows)), np.searchsorted(rows, self._starts)
         for block, start, low, high in zip(self._blocks, self._starts, bounds, bounds[1:]):
-            numbers[low:high] = block[rows[low:high] - start, index]
+            numbers[low:high] = block[:, index][rows[low:high] - start]
         return numbers
 
     def row(self, index: int) -> np.ndarray:
