@@ -4,7 +4,7 @@ import subprocess
 import sys
 import threading
 
-from engine.base.errors import Cancelled
+from engine.base.errors import DataError
 from gui.state.worker import Worker
 
 from ..helpers import ROOT
@@ -21,7 +21,7 @@ print(*{"pyqtgraph", "polars", "scipy"} & set(sys.modules))
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).split() == []
 
 
-def test_what_a_cancelled_job_left_unfinished_ends_on_its_own_thread(app):
+def test_what_a_stopped_job_left_unfinished_ends_on_its_own_thread(app):
     ended_on, errors = [], []
 
     def pool():
@@ -33,7 +33,7 @@ def test_what_a_cancelled_job_left_unfinished_ends_on_its_own_thread(app):
     def work(progress):
         outcomes = pool()
         next(outcomes)
-        raise Cancelled
+        raise DataError("Stopped.")
 
     Worker(app.window).submit(work, print, errors.append)
     app.wait(lambda: errors)
