@@ -45,7 +45,7 @@ class Saver(QObject):
             if not (path := asking.ask_target(self.window, "Save the project", name, SUFFIX[1:])):
                 return
         if self.workspace.fitting:
-            self.exports.said.emit("The project will be saved as soon as the fit is done.")
+            self.workspace.said.emit("The project will be saved as soon as the fit is done.")
         self._waiting.append(partial(self._write, path, then))
         self._go_on()
 
@@ -74,7 +74,7 @@ class Saver(QObject):
     def _fit_failed(self) -> None:
         if self._waiting:
             self._waiting.clear()
-            self.exports.said.emit("Not saved, as the last change did not work.")
+            self.workspace.said.emit("Not saved, as the last change did not work.")
 
     def _write(self, chosen: Path | None, then: Action | None) -> None:
         """To a path that the user has agreed to, or else to the project's own file."""

@@ -36,7 +36,6 @@ EIGEN_IMAGES = r"(mean|[PR]C\d+|rebuilt_k\d+_.*)\.(png|tif)"
 
 
 class Exports(QObject):
-    said = Signal(str)
     idle = Signal(bool)  # the last write has ended: whether it went well
 
     def __init__(self, window: QWidget, workspace: Workspace, banner: Banner) -> None:
@@ -79,17 +78,17 @@ class Exports(QObject):
             self.workspace.complete(whole)
             self.once_whole(export)
 
-        self.said.emit("The export begins as soon as all the components are there.")
+        self.workspace.said.emit("The export begins as soon as all the components are there.")
         self.run(partial(finished, analysis), done)
 
     def explain(self, error: Exception) -> None:
         if isinstance(error, Cancelled):
-            self.said.emit("Stopped. Nothing was written.")
+            self.workspace.said.emit("Stopped. Nothing was written.")
         else:
             self.banner.say(str(error))
 
     def announce(self, path: Path, warnings: Any) -> None:
-        self.said.emit(f"Saved {path}")
+        self.workspace.said.emit(f"Saved {path}")
         if isinstance(warnings, list) and warnings:
             self.banner.say(" ".join(warnings))
 
@@ -131,7 +130,7 @@ class Exports(QObject):
     def copy_figure(self, panel: FigurePanel) -> None:
         def done(image: Any) -> None:
             QApplication.clipboard().setImage(image)
-            self.said.emit(f"Copied the figure: {panel.title}")
+            self.workspace.said.emit(f"Copied the figure: {panel.title}")
 
         if panel.drawn:
             page = panel.page(PAGE_WIDE)
@@ -235,6 +234,6 @@ class Exports(QObject):
     def copy_methods(self) -> None:
         def done(text: str) -> None:
             QApplication.clipboard().setText(text)
-            self.said.emit("Copied the methods paragraph")
+            self.workspace.said.emit("Copied the methods paragraph")
 
         self.run(partial(methods_paragraph, self.workspace.current), done)

@@ -80,6 +80,8 @@ def loading_matrix(scene: Scene, progress: Progress) -> Figure:
         charts.append(heatmap(signed_pixels(shades, PALE), texts, [*across, "h²"], names))
     found = adequacy(result, progress)
     remarks = [found.sentence() if found else NOT_DEFINED]
+    if not method:
+        remarks.append("Not rotated.")
     if least:
         remarks.append(f"Loadings below {least:g} are hidden.")
     if len(shown) < len(loadings):

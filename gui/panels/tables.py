@@ -50,10 +50,12 @@ class TablePanel(Panel):
         self._copier = Worker(self)
 
     def _copy(self) -> None:
+        def done(text: str) -> None:
+            QApplication.clipboard().setText(text)
+            self.workspace.said.emit(f"Copied the table: {self.title}")
+
         if listing := self.table.rows.listing:
-            self._copier.submit(
-                listing.as_text, QApplication.clipboard().setText, self.workspace.report
-            )
+            self._copier.submit(listing.as_text, done, self.workspace.report)
 
     def sync(self, scene: Scene) -> None:
         worth_it = len(self.workspace.selection[self.of]) > FEW_ROWS or bool(self.search.text())

@@ -61,6 +61,7 @@ def _in_the_room_of(other: View, view: View) -> View:
 
 
 class Workspace(QObject):
+    said = Signal(str)  # for the status bar
     changed = Signal()  # the analysis, the theme or a passing choice such as the spotlight
     settled = Signal()  # what is being worked towards has changed, or has been given up
     selection_changed = Signal()

@@ -62,7 +62,7 @@ class MainWindow(QMainWindow):
         self.sidebar.importing.connect(self.files.import_options)
         self.tabs.exporting.connect(self.exports.export_figure)
         self.tabs.copying.connect(self.exports.copy_figure)
-        self.exports.said.connect(lambda text: self.status.showMessage(text, 8000))
+        self.workspace.said.connect(lambda text: self.status.showMessage(text, 8000))
         self.exports.idle.connect(self._writing_ended)
         workspace.changed.connect(self._sync)
         workspace.settled.connect(self._settled)

@@ -17,7 +17,7 @@ def test_the_loading_matrix_is_copied_as_a_table(app, tmp_path):
     app.press("Copy Loading matrix")
     copied, k = QApplication.clipboard().mimeData(), app.analysis.k
     html, rows = copied.html(), [line.split("\t") for line in copied.text().splitlines()]
-    assert copied.hasImage()
+    assert copied.hasImage() and app.window.status.currentMessage().startswith("Copied")
     assert "&lt;b&gt;&amp;" in html and ">=1+1" not in html and html.count("<tr>") == 17
     assert [row[1:] for row in rows[1:14]] == app.chart("Loading matrix").marks[0].texts
     assert {"<b>&", "'=1+1"} < {row[0] for row in rows}

@@ -96,3 +96,11 @@ def test_new_samples_get_verdicts_and_rows(iris, tmp_path):
         "",
     ]
     assert [data.cell(151, c)[0] for c in (0, data.width - 1)] == ["odd (new)", "7.5"]
+
+
+def test_choosing_a_rotation_switches_it_on(app):
+    app.drop(WINE)
+    app.tab("Rotation")
+    assert "Not rotated" in app.text()
+    app.choose("Kind of rotation", "Promax")
+    assert app.analysis.requests.rotation == "promax" and "Not rotated" not in app.text()
