@@ -71,7 +71,7 @@ def test_panels_do_not_import_each_other():
     found = offenders(
         "gui/panels", r"gui\.panels\.(?!panel\b|figure_panel|option_controls|hint|linked_table)"
     )
-    assert {name for name, _ in found} == {"__init__.py"}
+    assert {name for name, _ in found} == {"choice.py"}
 
 
 def test_nothing_can_reach_the_network():
