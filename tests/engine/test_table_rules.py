@@ -408,11 +408,12 @@ def test_blanks_among_counts_are_zeros(table, turned):
     counts = draw().geometric(0.2, (N, 8)) * (draw(1).random((N, 8)) < 0.4)
     counts[:, 0], counts[0] = 1, 1
     cells = np.where(counts, counts.astype(str), "")
+    cells[0, 3], counts = "n/a", np.where(np.arange(N * 8).reshape(N, 8) == 3, np.nan, counts)
     names = {"OTU": [f"Otu{i}" for i in ROWS]} if turned else {"": [f"site {i}" for i in ROWS]}
     dataset = table({**names, **dict(zip(WORDS, cells.T))}, roles=((WORDS[0], "variable"),))
     assert_array_equal(dataset.values, counts.T if turned else counts)
     (note,) = [note for note in dataset.notes if "taken as zero" in note.method]
-    assert np.isnan(following(dataset, note.remedies[-1]).values).sum() == (counts == 0).sum()
+    assert np.isnan(following(dataset, note.remedies[-1]).values).sum() == (counts == 0).sum() + 1
 
 
 def test_skipped_questions_are_not_zeros(table):

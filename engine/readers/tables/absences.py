@@ -1,14 +1,14 @@
 """Lists of species leave out those that were not seen, so that their gaps are zeros."""
 
-from dataclasses import replace
-
 import numpy as np
+import polars as pl
 
 from ...base.blocks import spans
 from ...base.notes import Note
-from ...data.dataset import Dataset
 from ...data.options import ReadOptions
+from .cells import NUMBER
 from .families import LONGEST_SCALE
+from .grid import Grid
 from .profile import some_of
 from .verdict import LIKELY, SURE, Strength, Verdict, ruling, switch
 
@@ -34,20 +34,34 @@ def zeros_note(done: str, strength: Strength) -> Note:
     )
 
 
-def with_zeros(dataset: Dataset, options: ReadOptions) -> Dataset:
-    """For a wide table. Measurements beside the counts keep their gaps."""
-    values, chosen = np.asanyarray(dataset.values), ruling(options, "absent-as-zero")
-    if chosen is False or values.dtype.kind != "f" or dataset.censored:
-        return dataset
+def blanks_to_zeros(
+    cells: np.ndarray,
+    grid: Grid,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    options: ReadOptions,
+    turned: bool = False,
+) -> list[Note]:
+    """`cells` are these rows and columns of the grid. Measurements keep their gaps."""
+    values, chosen = cells.T if turned else cells, ruling(options, "absent-as-zero")
+    if chosen is False or values.dtype.kind != "f":
+        return []
     strength = SURE if chosen else _evidence(values)
     if not strength:
-        return dataset
-    blocks = [values[rows] for rows in spans(*values.shape)]
+        return []
+    blocks = [values[span] for span in spans(*values.shape)]
     counted = ~np.any([(block % 1 > 0).any(axis=0) for block in blocks], axis=0)
+    gaps = sum(int(np.isnan(block).sum()) for block in blocks)
     for block in blocks:
         block[np.isnan(block) & counted] = 0
-    note = zeros_note("Gaps among the counts were taken as zero.", strength)
-    return replace(dataset, notes=(*dataset.notes, note))
+    # Among blanks, a written word means something else. But R writes NA for every blank.
+    words = grid.words_in(rows, columns).filter(pl.col("kind") != NUMBER)
+    if 2 * len(words) > gaps:
+        words, strength = words.filter(pl.col("text") != "NA"), SURE if chosen else LIKELY
+    cells[np.searchsorted(rows, words["row"]), np.searchsorted(columns, words["column"])] = np.nan
+    zeros = gaps - sum(int(np.isnan(block).sum()) for block in blocks)
+    done = f"Gaps among the counts ({zeros:,}) were taken as zero."
+    return [zeros_note(done, strength)] if zeros else []
 
 
 def _evidence(values: np.ndarray) -> Strength | None:

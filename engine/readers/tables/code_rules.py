@@ -16,10 +16,10 @@ _RESPONSES = (["target"], ["label"], ["response"], ["outcome"], ["y"])
 
 
 def _like_a_factor(column: Column) -> bool:
-    """A few levels with many samples each, ahead of measurements that have many."""
+    """A few levels with many samples each, beside measurements that have many."""
     levels = column.values.levels
     few = 1 < levels <= min(column.values.n / GROUP_SIZE, MOST_LEVELS)
-    return few and column.leading and column.most(lambda p: p.levels > 2 * levels)
+    return few and column.most(lambda p: p.levels > 2 * levels)
 
 
 def named_codes(column: Column) -> Verdict | None:
@@ -27,8 +27,10 @@ def named_codes(column: Column) -> Verdict | None:
     values, hint = column.values, column.hint
     if hint not in _OF_GROUPS:
         # As in "treatment_mmol". But a group's size or a plot's area has many levels.
-        said = any(meaning(word) in _OF_GROUPS for word in column.words)
-        return Codes("the levels of a factor") if said and _like_a_factor(column) else None
+        words = column.words if column.outer else column.words[:1]
+        said = any(meaning(word) in _OF_GROUPS for word in words if word != "sp")
+        found = Codes("the levels of a factor", SURE if column.outer else LIKELY)
+        return found if said and _like_a_factor(column) else None
     alone = len([word for word in column.words if word not in ("id", "no", "code", "number")]) == 1
     many = values.levels > MOST_LEVELS
     if not values.whole:
@@ -120,7 +122,10 @@ def design(column: Column) -> Verdict | None:
 def balanced_levels(column: Column) -> Verdict | None:
     """Doses or temperatures in any order, each given to about as many samples."""
     values = column.values
-    if not _like_a_factor(column) or values.counts.min() < values.counts.max() / 2:
+    if (
+        not (column.leading and _like_a_factor(column))
+        or values.counts.min() < values.counts.max() / 2
+    ):
         return None
     beside_text = column.before_text or column.index - 1 in column.fields.worded
     return Codes("the levels of a factor", LIKELY if beside_text or column.first else POSSIBLE)

@@ -13,7 +13,7 @@ from ...data.dataset import Annotation, Censored, Dataset, Numbered
 from ...data.options import ReadOptions
 from ..flat_images import as_images
 from . import odd_cells, turned
-from .absences import with_zeros
+from .absences import blanks_to_zeros
 from .fields import ALL, Fields, matching
 from .grid import NO_WORDS, Sheet
 from .long import Long, Pivot
@@ -41,7 +41,6 @@ def dataset_of(sheet: Sheet, table: Table, options: ReadOptions, progress: Progr
         dataset = _from_columns(sheet, table, options, progress)
     else:
         dataset = _from_rows(sheet, table, options, progress)
-    dataset = dataset if table.long else with_zeros(dataset, options)
     values = np.asanyarray(dataset.values)
     if ruling(options, "square-matrix") is not False:
         refuse_square(values)
@@ -127,6 +126,7 @@ def _from_rows(sheet: Sheet, table: Table, options: ReadOptions, progress: Progr
         [fields.names[index] for index in columns],
         censored=_censored(censored, "row", "column"),
     )
+    notes += blanks_to_zeros(np.asarray(dataset.values), table.grid, rows, columns, options)
     skipped = skipped_note(table.grid, table.rows.skipped, table.layout, sheet.line)
     return _annotated(dataset, fields, roles, skipped + notes, naming)
 
@@ -158,6 +158,9 @@ def _from_columns(sheet: Sheet, table: Table, options: ReadOptions, progress: Pr
         [fields.names[index] for index in variables],
         censored=_censored(censored, "column", "row"),
         holds=known.holds if known else "counts" if counters.any() else "",
+    )
+    notes += blanks_to_zeros(
+        np.asarray(dataset.values).T, grid, lines[variables], columns, options, True
     )
     skipped = np.setdiff1d(table.rows.skipped, lines).astype(int).tolist()
     notes = left_out + roles.notes + skipped_note(grid, skipped, table.layout, sheet.line) + notes
