@@ -290,7 +290,7 @@ def data(eigenvalues):
         (STEEP, 48, 8, "cccc", 24),
         (STEEP, 48, 8.5, "dddd", 24),
         (STEEP, 30, 29, "ddd", 24),
-        (STEEP, 30, 30, "ddd", 36),
+        (STEEP, 30, 30, "ddd", 24),
         (FLAT, 11, 20, "ddc", 24),
         (FLAT, 10, 20, "dddd", 24),
         (FLAT, 11, 24, "dddd", 24),
@@ -304,6 +304,14 @@ def test_cross_products_are_formed_once_passes_over_the_data_cost_more(
     assert passes.startswith(start) and widths == {width}
     assert passes.islower()
     assert_allclose(found.eigenvalues, eigenvalues[:count], rtol=1e-6)
+
+
+@pytest.mark.parametrize(("allowed", "width"), [(29, 24), (30, 36)])
+def test_data_that_are_read_anew_in_each_pass_get_few_wide_ones(work, monkeypatch, allowed, width):
+    monkeypatch.setattr(memory, "comfortable", lambda _: False)
+    found, _, widths = work(data(STEEP), 30, allowed)
+    assert_allclose(found.eigenvalues, STEEP[:30], rtol=1e-6)
+    assert widths == {width}
 
 
 @pytest.mark.parametrize(("top", "single"), [(1e2, True), (1e10, False)])
