@@ -42,8 +42,14 @@ PRESETS = {
     "abundances": Preset("Species abundances", "the Hellinger transform", (Hellinger(),)),
     "compositions": Preset("Compositions", "centred log-ratios", (Clr(),)),
     "nir": Preset("Near-infrared spectra", "SNV and a first derivative", (Snv(), Filter())),
+    # A baseline supple enough for fluorescence would take the broad bands of infrared with it.
+    "infrared": Preset(
+        "Mid-infrared spectra",
+        "a stiff baseline removed, and a vector length of 1",
+        (Baseline(pieces=1), Normalise("length")),
+    ),
     "raman": Preset(
-        "Raman or infrared spectra",
+        "Raman spectra",
         "spikes and baseline removed, and a vector length of 1",
         (Despike(), Baseline(), Normalise("length")),
     ),

@@ -94,7 +94,8 @@ def recognise(dataset: Dataset) -> Verdict | None:
 def _spectra(dataset: Dataset) -> Verdict | None:
     if len(dataset.variable_names) < FEWEST_POINTS:
         return None
-    return Verdict("offer", ("nir", "raman"), "Baselines and scattering often outweigh the bands.")
+    evidence = "Baselines and scattering often outweigh the bands."
+    return Verdict("offer", ("nir", "infrared", "raman"), evidence)
 
 
 def _counts(table: Excerpt) -> Verdict | None:

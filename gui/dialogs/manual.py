@@ -43,7 +43,7 @@ class Manual(QDialog):
         for page in PAGES:
             with (MANUAL / f"{page}.md").open(encoding="utf-8") as file:
                 self.pages.addItem(file.readline().strip("# \n"))
-        self.pages.setFixedWidth(190)
+        self.pages.setFixedWidth(self.pages.sizeHintForColumn(0) + 24)
         self.pages.currentRowChanged.connect(self._show)
         self.pages.setCurrentRow(0)
         self.setLayout(row(self.pages, self.text, gap=1))

@@ -131,7 +131,7 @@ def test_spectra_are_offered_their_presets():
     dataset = replace(Dataset.from_array(low_rank(9, 80)), axis=np.arange(80.0))
     result = analyse(dataset)
     offers = [remedy.refit["prepare"] for note in result.notes for remedy in note.remedies]
-    assert (result.preset, offers, questions(result)) == ("none", ["nir", "raman"], [])
+    assert (result.preset, offers, questions(result)) == ("none", ["nir", "infrared", "raman"], [])
 
 
 def test_a_preset_that_cannot_be_applied_asks_instead_of_refusing():

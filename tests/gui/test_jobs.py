@@ -223,3 +223,17 @@ def test_a_lesson_goes_on_to_the_next_sample_in_large_text(iris):
 def test_file_dialogs_start_beside_the_dropped_data(app, study):
     app.drop(*study)
     assert preferences().value("folder") == str(study[0].parent)
+
+
+def test_a_broad_infrared_band_outlasts_the_baseline(app, tmp_path):
+    axis, random = np.arange(600.0, 4000, 4), np.random.default_rng(0)
+    water, carbonyl = (
+        np.exp(-(((axis - at) / width) ** 2)) for at, width in ((3350, 250), (1720, 25))
+    )
+    wet, offset, slope = random.uniform(0.3, 1, (3, 20, 1))
+    spectra = wet * water + carbonyl + offset + slope * axis / 4000
+    app.drop(write_table(tmp_path / "ir.csv", [f"{x:g} cm-1" for x in axis], spectra.tolist()))
+    app.press("Mid-infrared spectra")
+    prepared = app.analysis.result.prepared[:]
+    ratios = prepared[:, water.argmax()] / prepared[:, carbonyl.argmax()]
+    assert ratios == pytest.approx(wet.ravel(), rel=0.15)
