@@ -105,6 +105,15 @@ class SpectralStep(Step):
         return cls() if dataset.kind in ("spectra", "array") else None
 
 
+@dataclass(frozen=True)
+class TableStep(Step):
+    """One that is not offered for spectra or images."""
+
+    @classmethod
+    def offered(cls, dataset: Dataset) -> Self | None:
+        return cls() if dataset.kind in ("table", "array") else None
+
+
 class Unsuited(DataError):
     """A step cannot be learned from these data, but could be with other parameters."""
 

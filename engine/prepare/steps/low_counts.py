@@ -1,29 +1,23 @@
 """Leaving out the variables that were hardly counted."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from ...base.errors import DataError
 from ...base.phrases import counted
-from ...data.dataset import Dataset
 from ..stage import Kept, Stage
-from ..step import Step, parameter
+from ..step import TableStep, parameter
 
 SUM_DIGITS = 6  # so that a sum of whole numbers is whole, although it comes from their mean
 
 
 @dataclass(frozen=True)
-class DropLow(Step):
+class DropLow(TableStep):
     """Leave out genes with so few reads that they hold only noise."""
 
     id, title = "drop-low", "Drop low counts"
     total: float = parameter(10, "Least total", "A variable's sum over all samples", least=0)
-
-    @classmethod
-    def offered(cls, dataset: Dataset) -> Self | None:
-        return cls() if dataset.kind in ("table", "array") else None
 
     def learn(self, stage: Stage) -> Kept:
         totals = (stage.moments()[0] * stage.shape[0]).round(SUM_DIGITS)

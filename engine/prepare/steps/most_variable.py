@@ -1,26 +1,20 @@
 """Keeping the variables that vary most."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from ...base.phrases import counted
-from ...data.dataset import Dataset
 from ..stage import Kept, Stage
-from ..step import Step, parameter
+from ..step import TableStep, parameter
 
 
 @dataclass(frozen=True)
-class MostVariable(Step):
+class MostVariable(TableStep):
     """Keep the genes or peaks that differ most between the samples."""
 
     id, title = "most-variable", "Most variable"
     count: int = parameter(500, "How many", "The number of variables to keep", least=1)
-
-    @classmethod
-    def offered(cls, dataset: Dataset) -> Self | None:
-        return cls() if dataset.kind in ("table", "array") else None
 
     def learn(self, stage: Stage) -> Kept:
         p = stage.shape[1]

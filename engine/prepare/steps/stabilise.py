@@ -1,14 +1,12 @@
 """A variance-stabilising transform for counts (Anders and Huber, 2010)."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from ...base.errors import DataError
-from ...data.dataset import Dataset
 from ..stage import Learned, Samples, Stage
-from ..step import Step
+from ..step import Step, TableStep
 from .logarithm import Log
 
 WELL_COUNTED = 5  # the mean count from which a gene's dispersion is worth estimating
@@ -52,14 +50,10 @@ class Stabilised(Learned):
 
 
 @dataclass(frozen=True)
-class Stabilise(Step):
+class Stabilise(TableStep):
     """Like log₂ for large counts, but without blowing up the noise of small ones."""
 
     id, title = "vst", "Even variance"
-
-    @classmethod
-    def offered(cls, dataset: Dataset) -> Self | None:
-        return cls() if dataset.kind in ("table", "array") else None
 
     @property
     def scale_for_gaps(self) -> Step:
