@@ -7,8 +7,10 @@ import pytest
 import tifffile
 from PySide6.QtWidgets import QApplication
 
+from engine.project.file import open_project, save_project
 from engine.project.requests import requesting
-from gui.figures.variables import dashed_names
+from gui.figures.scene import Scene
+from gui.figures.variables import BIPLOT, dashed_names
 from gui.plotting.marks import Arrows, Points
 from gui.state.places import preferences
 
@@ -182,6 +184,9 @@ def test_only_the_strongest_supplementary_variables_get_arrows(app, tmp_path):
         app.menu(app.panel("Biplot").menu, "Supplementary variables", entry)
         for title in ("Biplot", "Correlation circle"):
             assert sorted(dashed_names(app.panel(title).canvas.figure)) == sorted(shown)
+    save_project(app.analysis, tmp_path / "a.screeline")
+    reopened = Scene.around(open_project(tmp_path / "a.screeline"))
+    assert dashed_names(BIPLOT.draw(reopened)) == ["soil C"]
 
 
 def test_the_loading_table_has_the_wording_of_the_questions(app, tmp_path):
@@ -192,6 +197,8 @@ def test_the_loading_table_has_the_wording_of_the_questions(app, tmp_path):
     assert "I like mornings" in app.chart("Loading matrix").y.ticks.values()
     app.press("Copy Loading matrix")
     assert "\nq2: I like mornings\t" in QApplication.clipboard().text()
+    save_project(app.analysis, tmp_path / "a.screeline")
+    assert open_project(tmp_path / "a.screeline").dataset.wordings == (("q2", "I like mornings"),)
 
 
 def test_rotated_components_are_exported_as_images(app, user, tmp_path):
