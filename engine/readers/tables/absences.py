@@ -15,7 +15,7 @@ from .verdict import LIKELY, SURE, Strength, Verdict, ruling, switch
 MOST_EXAMINED = 300  # samples, and variables
 STRAY_ZEROS = 0.05  # of a list that means to leave them out
 FEWEST_GAPS, MOSTLY_GAPS = 0.3, 0.5  # shares of the cells
-MOSTLY_SMALL = 0.6
+MOSTLY_SMALL, FEWEST_ONES = 0.6, 0.03  # shares of the counts
 
 
 def lack_zeros(numbers: np.ndarray) -> bool:
@@ -72,6 +72,6 @@ def _evidence(values: np.ndarray) -> Strength | None:
         return None
     # Unlike the answers to a questionnaire, counts get rarer as they rise.
     listed = counts[~gaps]
-    if (listed <= listed.max() / 3).mean() < MOSTLY_SMALL:
+    if (listed <= listed.max() / 3).mean() < MOSTLY_SMALL or (listed == 1).mean() < FEWEST_ONES:
         return None
     return SURE if listed.max() > LONGEST_SCALE and gaps.mean() > MOSTLY_GAPS else LIKELY

@@ -147,7 +147,8 @@ def unnamed_codes(column: Column) -> Verdict | None:
         strength = _at_the_edge(column, numbered) if column.outer else _inside(column, numbered)
     has_groups = any(fields.profile(index).few for index in fields.worded[:MOST_PEERS])
     graded = values.levels > FEW_LEVELS and values.counts.min() < values.counts.max() / 2
-    if strength and (has_groups or graded) and fields.titled and not column.before_text:
+    flags = column.last and values.binary
+    if strength and not flags and (has_groups or graded) and fields.titled and not column.before_text:
         strength = None if graded else POSSIBLE
     return Codes("group codes, with its few whole numbers", strength) if strength else None
 

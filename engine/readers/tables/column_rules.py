@@ -93,7 +93,7 @@ def named_identifiers(column: Column) -> Verdict | None:
     says_so = any(word == "id" or word.endswith(("code", "no")) for word in column.words)
     if hint == "untitled" or (says_so and hint in ("identifier", "feature")):
         return found
-    if hint in ("class", "design") and values.levels == 1:
+    if "identification" in column.words or (hint in ("class", "design") and values.levels == 1):
         return found
     if hint == "identifier" and (values.unique or column.leading or values.low >= LONG_NUMBER / 10):
         return found

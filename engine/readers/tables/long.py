@@ -107,7 +107,7 @@ def find_long(fields: Fields, variables: list[int]) -> tuple[Long, Verdict] | No
     if not keys:
         return None
     sample = _in_order_met(*(codes[index] for index in keys))[0]
-    says_so = _says(_VARIABLE, fields, variable) or fields.hint(variable) == "axis"
+    says_so = _names_variables(fields, variable) == 3
     repeats = fields.count / _different(sample, codes[variable])
     if sample.max() < 2 or repeats > (MOST_REPEATS if says_so or len(measured) == 1 else 2):
         return None
@@ -130,6 +130,9 @@ def _names_variables(fields: Fields, index: int) -> int:
     """How clearly the heading says so, from 0 to 3."""
     if _says(_VARIABLE, fields, index) or fields.hint(index) in ("axis", "feature"):
         return 3
+    named = [i for i in fields.worded if fields.hint(i) == "identifier"]
+    if words_of(fields.headings[index]) == ["name"] and named[:1] != [index]:
+        return 3  # of a compound, after that of the sample
     return 2 if _says(_MAYBE_VARIABLE, fields, index) else 0
 
 

@@ -32,8 +32,8 @@ def class_rank(fields: Fields, index: int) -> Rank:
         hint == "class" and len(words) > 1,
         hint not in (None, "class") and _GROUPINGS.isdisjoint(words),
         values.counts.max() > NEARLY_ALL * values.n,
-        values.levels > MOST_LEVELS,
         values.n < NEARLY_ALL * len(values.values),
+        values.levels > MOST_LEVELS,
         fields.titled or not fields.empty[index + 1 :].all(),  # without headings, the last column
         bool(fields.numeric[index]),
     )
