@@ -441,6 +441,22 @@ def test_samples_that_share_a_heading_are_a_group(table):
     assert dataset.variable_names == GENES[1:]
 
 
+def test_a_call_beside_each_sample_costs_no_sample(table):
+    samples = [f"array{i}" for i in range(8)]
+    both = [name for i, sample in enumerate(samples) for name in (sample, f"Call {i}")]
+    assert table(features(GENES, both)).sample_names == samples
+
+
+def test_a_rating_is_no_identifier_for_its_heading(table):
+    items = ["divertid", *"abcde"]
+    assert table(ratings(items)).variable_names == items
+
+
+def test_a_row_of_years_under_the_header_is_no_sample(table):
+    columns = {name: np.r_[2010 + i % 2, v] for i, (name, v) in enumerate(measured().items())}
+    assert_array_equal(table(columns).values, np.column_stack(list(measured().values())))
+
+
 def test_a_header_is_found_above_many_rows_of_gaps(table):
     columns = {name: np.where(ROWS < 15, "", v.astype(str)) for name, v in measured().items()}
     assert table(columns | measured("a")).variable_names == [*"abcde"]

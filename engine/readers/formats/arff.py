@@ -49,6 +49,7 @@ def open_sheet(path: Path, options: ReadOptions) -> Sheet:
     nominal = [name for name, own in zip(names, attributes) if own.levels]
     named = [name for name in nominal if name.casefold() == "class"]
     label = named[:1] or [name for name in names[-1:] if name in nominal]  # as Weka takes it
+    label = label or (nominal if len(nominal) == 1 else [])
     # Groups that are spelled as numbers would pass for measurements.
     coded = [
         name

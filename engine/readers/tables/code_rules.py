@@ -148,7 +148,13 @@ def unnamed_codes(column: Column) -> Verdict | None:
     has_groups = any(fields.profile(index).few for index in fields.worded[:MOST_PEERS])
     graded = values.levels > FEW_LEVELS and values.counts.min() < values.counts.max() / 2
     flags = column.last and values.binary
-    if strength and not flags and (has_groups or graded) and fields.titled and not column.before_text:
+    if (
+        strength
+        and not flags
+        and (has_groups or graded)
+        and fields.titled
+        and not column.before_text
+    ):
         strength = None if graded else POSSIBLE
     return Codes("group codes, with its few whole numbers", strength) if strength else None
 
@@ -169,9 +175,10 @@ def _of_the_last_without_headings(column: Column) -> Strength | None:
 def _at_the_edge(column: Column, numbered: bool) -> Strength | None:
     titled, coded = column.fields.titled, column.share(lambda p: p.like_codes)
     if _one_of_several_indicators(column):
-        if not (column.leading and titled and column.few(lambda p: p.binary)):
+        if not titled or column.half(lambda p: p.binary) or column.most(lambda p: p.low == 0):
             return None
-        return LIKELY if column.values.low != 0 or column.most(lambda p: not p.few) else POSSIBLE
+        stands_out = column.values.low != 0 or column.most(lambda p: not p.few)
+        return LIKELY if stands_out and column.leading else POSSIBLE
     if column.before_text and numbered:
         return LIKELY
     # A rare species among common ones.

@@ -49,7 +49,8 @@ def dates(column: Column) -> Verdict | None:
         months, days = values.distinct // 100 % 100, values.distinct % 100
         if months.min() > 0 and months.max() <= 12 and days.max() <= 31:
             return Verdict("dates")
-    return None
+    # The date of flowering is a trait, but that of sampling is not.
+    return Verdict("dates", POSSIBLE) if column.hint == "date" and values.whole else None
 
 
 def _spans(values: Profile, word: str) -> bool:
@@ -86,7 +87,9 @@ def named_identifiers(column: Column) -> Verdict | None:
     values, hint, found = column.values, column.hint, Verdict("identifiers")
     if hint == "identifier" and values.whole and values.few and values.levels <= MOST_CLASSES:
         found = Codes(found.evidence)
-    if hint == "identifier" and column.first:
+    if values.like_codes and column.most(lambda p: p.whole and abs(p.high - values.high) <= 1):
+        return None  # one rating among others, whatever its heading
+    if column.first and (hint == "identifier" or (hint == "untitled" and values.unique)):
         return found
     if not values.whole:
         return None

@@ -170,14 +170,22 @@ def _numbers_are_headings(head: Head, first: int, rest: np.ndarray, has_header: 
         _has_titles(head, first, rest),
         monotonic(values) and len(values) >= 8 and (unlike_rest or whole or apart),
         even and unlike_rest and values[0] == 0 and len(values) > 3,  # pandas numbers from 0
-        even and unlike_rest and len(values) > 2 and 1900 <= values.min() < values.max() <= 2100,
+        even and unlike_rest and len(values) > 2 and _are_years(values),
         sum(map(bool, (even, whole, apart, empty_corner))) >= 2,
     )
     return any(signs)
 
 
+def _are_years(values: np.ndarray) -> bool:
+    return bool(values.min() >= 1900 and values.max() <= 2100)
+
+
 def _is_second_axis(head: Head, header: int, rows: np.ndarray) -> bool:
-    """Wavenumbers under wavelengths, say."""
+    """Wavenumbers under wavelengths, say, or the year in which each variable was measured."""
+    known = (row[~np.isnan(row)] for row in head.numbers[rows[:10]])
+    dated = [len(row) > 4 and _are_years(row) and not (row % 1).any() for row in known]
+    if dated[0] and len(dated) > 2 and not any(dated[1:]):
+        return True
     columns = np.flatnonzero(head.kinds[header] == NUMBER)
     if len(columns) < 20 or len(rows) < 3:
         return False

@@ -64,10 +64,7 @@ def sample_columns(
         samples &= headed_ones | (2 * (samples & headed_ones).sum() <= samples.sum())
         described = np.array([bool(text) and is_descriptor(text) for text in columns.headings])
         samples &= ~described | ((samples & ~described).sum() < 2)
-        # Samples stand together, so what comes before an early description is one too.
-        early = np.flatnonzero(described & columns.numeric)
-        early = early[np.cumsum(samples)[early] < samples.sum() / 4]
-        samples[: early.max(initial=0)] = False
+        _drop_early(samples, np.flatnonzero(described & columns.numeric))
         asked = _one_measure(columns, samples, "variable" in chosen.values())
         _drop_strangers(grid, rows, columns, samples)
         asked += _drop_odd_headings(columns, samples, chosen)
@@ -120,6 +117,13 @@ def _drop_axes(columns: Fields, samples: np.ndarray) -> None:
     if in_order:
         for index in np.flatnonzero(samples)[:MOST_COMPARED]:
             samples[index] = not np.array_equal(columns.numbers(index, columns.examined), axis)
+
+
+def _drop_early(samples: np.ndarray, described: np.ndarray) -> None:
+    """What comes before an early description is one too, unless each sample has its own."""
+    shares = np.cumsum(samples)[described] / max(samples.sum(), 1)
+    if not ((shares >= 1 / 4) & (shares <= 3 / 4)).any():
+        samples[: described[shares < 1 / 4].max(initial=0)] = False
 
 
 def _drop_strangers(grid: Grid, rows: Rows, columns: Fields, samples: np.ndarray) -> None:

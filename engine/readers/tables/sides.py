@@ -8,6 +8,7 @@ import numpy as np
 
 from .fields import Fields
 from .grid import Grid
+from .missing_codes import NINES
 from .profile import some_of
 from .rows import Rows
 from .sample_columns import is_descriptor, naming_column
@@ -65,4 +66,5 @@ class Sides:
 
     @cached_property
     def numbers(self) -> np.ndarray:
-        return self.grid.part(some_of(self.rows.data, MOST_ROWS), self.measured)
+        numbers = self.grid.part(some_of(self.rows.data, MOST_ROWS), self.measured)
+        return np.where(np.isin(numbers, -NINES), np.nan, numbers)

@@ -4,7 +4,14 @@ import numpy as np
 
 from ..spectra import monotonic
 from .families import LONGEST_SCALE
-from .name_signs import LONG, SHORT, coded_headings, descriptions_of_features, headings_of_samples
+from .name_signs import (
+    LONG,
+    SHORT,
+    coded_headings,
+    descriptions_of_features,
+    headings_of_samples,
+    names_of_features,
+)
 from .profile import NEARLY_ALL, ranked, some_of
 from .sample_columns import is_descriptor
 from .sides import DECISIVE, FAIR, GOOD, HINT, MOST_ROWS, STRONG, Sides, Sign
@@ -85,7 +92,10 @@ def levels_of_values(sides: Sides) -> Sign | None:
     by_row -= (1 - by_row) / (ranks.shape[1] - 1)  # what chance would give
     if by_column > max(by_row, MUCH) and not descriptions_of_features(sides):
         said = headings_of_samples(sides)  # samples may differ in depth
-        return Sign(-FAIR if coded_headings(sides) or (said and said.weight > FAIR) else -STRONG)
+        named = coded_headings(sides) or any(
+            s and s.weight > FAIR for s in (said, names_of_features(sides))
+        )
+        return Sign(-FAIR if named else -STRONG)
     if by_row > MOSTLY and by_column < LITTLE:
         weight = 2 * FAIR if _spans_widely(sides.numbers) and ranks.shape[1] > FEWEST_ALIKE else 2
         return Sign(weight, "the rows differ in size, while the columns are alike")

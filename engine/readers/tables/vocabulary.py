@@ -45,7 +45,8 @@ DESCRIPTOR = re.compile(
     r"([ _.]?(med|min|max))?|(\w+[ _.]?)?length|width|start|end|all"
     r"|(\w+[ _.])?score|mol\w*[ _.]+(weight|mass)|npeaks|charge|entrez.*|chr\w*"
     r"|basemean|ave.?expr|log.?2?.?(f|cpm).*|fold.?change|lfcse|stat|[pq].?val\w*|p.?adj|adj.p.val"
-    r"|(no\.?|#|number of) .+|(unique[ _.])?peptides.*|coverage|(reference)?intensity|abundance"
+    r"|(no\.?|#|number of) .+|(unique[ _.])?peptides.*|coverage"
+    r"|(reference)?intensity|abundance|(abs.)?call\b.*"
     r"|fdr|gweight|.*[ _.]id|id|.*(?-i:[a-z]ID)",
     re.I,
 )
