@@ -201,7 +201,7 @@ def among_descriptions(fields: Fields, variables: list[int]) -> Found:
     after = [index for index in variables if index > main[-1]]
     if after and len(worded & set(range(main[-1], after[0]))) > 1:
         amid += after
-    few = len(main) >= max(RUN, 2 * len(amid))
+    few = len(main) >= max(RUN if amid != after else FEWEST_PARTS, 2 * len(amid))
     evidence = "one of the descriptions around it"
     found = dict.fromkeys(amid if few else (), Verdict(evidence, POSSIBLE))
     if few and len(after) <= 2 and all(fields.profile(index).like_codes for index in after):

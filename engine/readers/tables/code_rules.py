@@ -184,6 +184,9 @@ def _at_the_edge(column: Column, numbered: bool) -> Strength | None:
     # A rare species among common ones.
     if column.values.low == 0 and column.most(lambda p: p.low == 0):
         return None
+    neighbour = column.fields.profile(column.index - 1)
+    if titled and column.trailing and column.values.low == 0 and neighbour.like_counts:
+        return POSSIBLE
     if (coded <= FEW and numbered) or (column.trailing and column.values.binary):
         return LIKELY if titled or not column.fields.worded else None
     return POSSIBLE if numbered and not column.half(lambda p: p.like_codes) else None
@@ -222,7 +225,8 @@ def among_text(column: Column) -> Verdict | None:
             shared = sum(determines(groups.values, peer.values) for peer in column.peers)
             if shared < len(column.peers) / 2:
                 beside = index == column.index - 1 and groups.levels == values.levels
-                strength = LIKELY if column.before_text or (beside and not shared) else POSSIBLE
+                coded = (column.before_text and values.whole) or (beside and not shared)
+                strength = LIKELY if coded else POSSIBLE
                 return Verdict(f"a fact about each {fields.names[index][:30]}", strength)
     if column.before_text and values.whole and column.most(lambda p: not p.few or not p.whole):
         return Verdict("one of the descriptions around it", POSSIBLE)

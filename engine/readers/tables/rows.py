@@ -17,6 +17,7 @@ from .vocabulary import COMMENT, LIMIT, SUMMARY, is_units
 
 COMMENT_LABEL = f"^(?:{COMMENT.pattern})"
 FEWEST_FOR_A_HABIT = 3
+MOST_IN_A_REMARK = 5  # numbers
 MOST_EXAMINED = 200  # odd rows that are looked at one by one
 
 
@@ -132,7 +133,8 @@ def _drop_remarks(tally: Tally, data: np.ndarray) -> None:
         if not tally.thin[row] or tally.filled[row] >= tally.grid.width:
             return
         detached = not tally.filled[previous:row].all()
-        if not (detached or tally.words[row] or tally.spelled(row)[0].endswith(":")):
+        worded = tally.words[row] and tally.numbers[row] <= MOST_IN_A_REMARK
+        if not (detached or worded or tally.spelled(row)[0].endswith(":")):
             return
         data[row] = False
 

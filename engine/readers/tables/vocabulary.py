@@ -18,11 +18,11 @@ _WORDS = {
         status diet louvain leiden breed produit product digit cohort tissue
         klasse gruppe classe groupe grupo clase""",
     "design": """batch run plate block site station plot transect sex gender operator lot session
-        trial region country state location stratum psu core quadrat cage""",
+        trial region country state location stratum psu core quadrat cage source agency
+        observer author""",
     "repeat": "replicate replication rep repetition fold split",
     "date": "date datum fecha timestamp datetime",
-    "remark": """comment comments note notes remark remarks description
-        source agency observer author""",
+    "remark": "comment comments note notes remark remarks description",
     "feature": """gene genes geneid ensgene symbol protein proteins transcript probeset feature
         features otu asv metabolite metabolites lipid lipids peptide analyte variable parameter
         taxon taxa pathway genome mag mags contig orthogroup""",
