@@ -37,7 +37,7 @@ _UNCERTAINTY = re.compile(
 )
 _UNCERTAINTY_OF = re.compile(r"(?:e|err(?:or)?|unc|sig(?:ma)?|sd|se)[ _.](.+)", re.I)
 _RESULT = re.compile(  # as SPSS, R and Python name them
-    r"(FAC|CLU|QCL|Dis|PRE|RES|ZRE|PGR)\d*_\d+|(?i:(pca?|dim|umap|t.?sne|n?mds)[ _.]?[1-9])"
+    r"(FAC|CLU|QCL|Dis|PRE|RES|ZRE|PGR)\d*_\d+|(?i:(pca?|prin( comp)?|dim|umap|t.?sne|n?mds)[ _.]?[1-9])"
 )
 _SURVEY_SIGNS = {"responseid", "respondentid", "submitdate"}
 _SURVEY_FIELDS = re.compile(
@@ -204,6 +204,7 @@ def among_descriptions(fields: Fields, variables: list[int]) -> Found:
     few = len(main) >= max(RUN if amid != after else FEWEST_PARTS, 2 * len(amid))
     evidence = "one of the descriptions around it"
     found = dict.fromkeys(amid if few else (), Verdict(evidence, POSSIBLE))
+    found |= {i: Verdict(evidence, LIKELY) for i in found if i < main[0] and fields.profile(i).few}
     if few and len(after) <= 2 and all(fields.profile(index).like_codes for index in after):
         found |= dict.fromkeys(after, Verdict(evidence, LIKELY))
     return found

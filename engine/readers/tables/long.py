@@ -74,13 +74,17 @@ def _says(pattern: re.Pattern[str], fields: Fields, index: int) -> bool:
     return any(map(pattern.fullmatch, words_of(without_unit(fields.headings[index]))))
 
 
+def _is_key(fields: Fields, index: int) -> bool:
+    """Numbers that say which sample it is, such as its depth."""
+    values = fields.profile(index)
+    return values.regular or (values.few and words_of(fields.headings[index])[:1] == ["depth"])
+
+
 def find_long(fields: Fields, variables: list[int]) -> tuple[Long, Verdict] | None:
     """`variables` are the columns that would be measurements if the table were not long."""
     if len(fields.names) > MOST_COLUMNS or not 0 < len(variables) <= MOST_MEASURED:
         return None
-    measured = [
-        i for i in variables if not fields.profile(i).regular and fields.profile(i).levels > 1
-    ]
+    measured = [i for i in variables if not _is_key(fields, i) and fields.profile(i).levels > 1]
     named = [index for index in measured if _says(_VALUE, fields, index)]
     if not named and len(measured) != 1:
         return None

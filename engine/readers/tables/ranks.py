@@ -18,7 +18,7 @@ def _is_dated(fields: Fields, index: int) -> bool:
 def class_rank(fields: Fields, index: int) -> Rank:
     values, hint = fields.profile(index), fields.hint(index)
     hint = "class" if hint == "feature" else hint  # a taxon that repeats
-    repeats = values.levels < values.n and (hint == "class" or values.levels <= values.n / 2 + 1)
+    repeats = not values.nearly_unique and (hint == "class" or values.levels <= values.n / 2 + 1)
     if values.levels < 2 or not repeats or hint == "repeat" or _is_dated(fields, index):
         return None
     if hint == "remark" and (values.levels > 5 or values.n < len(values.values)):
