@@ -52,6 +52,19 @@ def test_a_late_change_of_encoding_is_named(tmp_path):
         read(path)
 
 
+@pytest.mark.parametrize(
+    ("encoding", "headings"),
+    [
+        ("cp1252", ["µg/l", "°C", "pH"]),
+        ("cp949", ["지역", "인구", "면적"]),
+    ],
+)
+def test_headings_in_older_encodings(tmp_path, encoding, headings):
+    lines = [",".join(map(str, row)) for row in [headings, *VALUES[:20]]]
+    (path := tmp_path / "t.csv").write_text("\n".join(lines), encoding)
+    assert list(read(path).variable_names) == headings
+
+
 def test_text_from_an_old_mac(tmp_path):
     (path := tmp_path / "t.txt").write_text(table("\t").replace("site", "Åland"), "mac_roman")
     assert list(read(path).sample_names)[:2] == ["Côte 0", "Åland 1"]

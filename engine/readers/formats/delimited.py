@@ -23,7 +23,8 @@ from ..tables.cells import Cells, find_decimal, parse_numbers
 from ..tables.grid import Block, Sheet, block_from_cells
 from .regular_text import SHORTCUTS, count_of
 
-USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252", "mac_roman"]  # the strictest first
+# Of those that give readable text, the first is taken.
+USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252", "mac_roman", "cp949", "shift_jis", "gb18030", "cp1251"]
 NOT_A_TABLE = (
     "It holds binary data, not a table, spectra or images in a format that Screeline reads."
 )
@@ -82,7 +83,8 @@ def _encoding_of(sample: bytes, cut: bool) -> str:
     possible = from_bytes(sample, cp_isolation=USUAL_ENCODINGS, threshold=1)
     if not possible:
         raise DataError(NOT_A_TABLE)
-    return min((match.encoding for match in possible), key=USUAL_ENCODINGS.index)
+    names = (name for match in possible for name in match.could_be_from_charset)
+    return min(names, key=USUAL_ENCODINGS.index)
 
 
 def _chunks(
