@@ -163,13 +163,17 @@ class Result:
         return self._project(slice(k), progress, some)
 
     def score(self, index: int, progress: Progress = quietly) -> np.ndarray:
-        """Every sample's score on one component."""
+        """Every sample's score on one component. Read-only, so that all panels share one copy."""
         start = index - index % LEADING
         which, unflipped = slice(start, start + LEADING), self.with_flips(())
-        batch = self.remember(
-            ("scores", start), lambda: unflipped._project(which, progress), progress
-        )
-        return batch[:, index - start] * self.signs[index]
+
+        def by_component() -> np.ndarray:
+            batch = np.ascontiguousarray(unflipped._project(which, progress).T)
+            batch.flags.writeable = False
+            return batch
+
+        scores = self.remember(("scores", start), by_component, progress)[index - start]
+        return -scores if index in self.flipped else scores
 
     def standardised(self, samples: Positions) -> np.ndarray:
         return self.model.standardise(self.prepared[samples])

@@ -54,13 +54,12 @@ class Box:
     def __init__(self, spans: list[tuple[float, float]], turn: float, tilt: float) -> None:
         self.spans, self.camera = np.array(spans), camera(turn, tilt)
 
-    def _in_cube(self, values: np.ndarray) -> np.ndarray:
-        low, high = self.spans.T[:, :, None]
-        return 2 * (values - low) / (high - low) - 1
-
     def seen(self, values: np.ndarray) -> np.ndarray:
         """From 3 × points to their places across, up, and towards the viewer."""
-        return self.camera @ self._in_cube(values)
+        scaled = self.camera * 2 / np.ptp(self.spans, axis=1)
+        places = scaled @ values
+        places -= scaled @ self.spans.mean(axis=1, keepdims=True)
+        return places
 
     def chart(self, marks: list[Mark], titles: list[str]) -> Chart:
         """The marks, before three ruled walls and their axes."""
