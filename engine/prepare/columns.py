@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..base.blocks import Matrix, each_block, spans, sparse_spans, spread_out
+from ..base.blocks import Matrix, each_block, row_spans, spans, sparse_spans, spread_out
 from ..base.errors import Progress
 from ..base.sparse import Sparse
 
@@ -54,6 +54,6 @@ def moments(x: Matrix, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
         shift = np.where(np.isin(np.arange(len(shift)), full), shift, x.fill)
         parts = each_block(sparse_sums, sparse_spans(x), progress, "Centring")
     else:
-        parts = each_block(dense_sums, spans(*x.shape), progress, "Centring")
+        parts = each_block(dense_sums, row_spans(*x.shape), progress, "Centring")
     total, squares = np.asarray(sum(parts))
     return shift + total / n, (squares - total**2 / n) / (n - 1)

@@ -24,7 +24,16 @@ from ..tables.grid import Block, Sheet, block_from_cells
 from .regular_text import SHORTCUTS, count_of
 
 # Of those that give readable text, the first is taken.
-USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252", "mac_roman", "cp949", "shift_jis", "gb18030", "cp1251"]
+USUAL_ENCODINGS = [
+    "utf_8",
+    "utf_16",
+    "cp1252",
+    "mac_roman",
+    "cp949",
+    "shift_jis",
+    "gb18030",
+    "cp1251",
+]
 NOT_A_TABLE = (
     "It holds binary data, not a table, spectra or images in a format that Screeline reads."
 )
