@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...base.phrases import counted
 from ..stage import Learned, Samples, Stage
 from ..step import SpectralStep, parameter
 
@@ -59,10 +58,10 @@ class BaselineRemoved(Learned):
 
     def sentence(self) -> str:
         apart = ", to each stretch of the axis by itself" if len(self.edges) > 1 else ""
+        curve = f"spline of up to {self.pieces} even pieces" if self.pieces > 1 else "polynomial"
         return (
-            f"A baseline was subtracted from each spectrum: a cubic spline of up to "
-            f"{counted(self.pieces, 'even piece')}, fitted by asymmetric least squares (weight "
-            f"{ABOVE:g} above it, {ROUNDS} rounds){apart}."
+            f"A baseline was subtracted from each spectrum: a cubic {curve}, fitted by asymmetric "
+            f"least squares (weight {ABOVE:g} above it, {ROUNDS} rounds){apart}."
         )
 
 
