@@ -9,6 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from . import families
+from .code_rules import MOST_LEVELS
 from .column_rules import PARTS, YEARS
 from .families import EDGE, MOST_ITEMS, OUTNUMBERED, ends
 from .fields import Fields
@@ -37,7 +38,8 @@ _UNCERTAINTY = re.compile(
 )
 _UNCERTAINTY_OF = re.compile(r"(?:e|err(?:or)?|unc|sig(?:ma)?|sd|se)[ _.](.+)", re.I)
 _RESULT = re.compile(  # as SPSS, R and Python name them
-    r"(FAC|CLU|QCL|Dis|PRE|RES|ZRE|PGR)\d*_\d+|(?i:(pca?|prin( comp)?|dim|umap|t.?sne|n?mds)[ _.]?[1-9])"
+    r"(FAC|CLU|QCL|Dis|PRE|RES|ZRE|PGR)\d*_\d+"
+    r"|(?i:(pca?|prin( comp)?|dim|umap|t.?sne|n?mds)[ _.]?[1-9])"
 )
 _SURVEY_SIGNS = {"responseid", "respondentid", "submitdate"}
 _SURVEY_FIELDS = re.compile(
@@ -202,12 +204,15 @@ def among_descriptions(fields: Fields, variables: list[int]) -> Found:
     if after and len(worded & set(range(main[-1], after[0]))) > 1:
         amid += after
     few = len(main) >= max(RUN if amid != after else FEWEST_PARTS, 2 * len(amid))
-    evidence = "one of the descriptions around it"
-    found = dict.fromkeys(amid if few else (), Verdict(evidence, POSSIBLE))
-    found |= {i: Verdict(evidence, LIKELY) for i in found if i < main[0] and fields.profile(i).few}
-    if few and len(after) <= 2 and all(fields.profile(index).like_codes for index in after):
-        found |= dict.fromkeys(after, Verdict(evidence, LIKELY))
-    return found
+    coded = [
+        i
+        for i in amid
+        if i < main[0] and fields.profile(i).few and fields.profile(i).levels <= MOST_LEVELS
+    ]
+    if len(after) <= 2 and all(fields.profile(index).like_codes for index in after):
+        coded += after
+    strengths = dict.fromkeys(amid, POSSIBLE) | dict.fromkeys(coded, LIKELY) if few else {}
+    return {i: Verdict("one of the descriptions around it", how) for i, how in strengths.items()}
 
 
 Rule = Callable[[Fields, list[int]], Found]
