@@ -75,16 +75,15 @@ class Fields:
             if not coded or (numbers % 1 > 0).any():
                 return Annotation(name, numbers)
         texts = self.texts(index, ALL)
-        usual = _usual_spellings(texts)
-        merged += [f"“{text}” as “{to}” in {name}" for text, to in usual.items() if to]
-        texts = texts.replace(usual)
         different = texts.unique(maintain_order=True)
-        levels = Annotation.from_text(name, different.to_list())
-        places = texts.replace_strict(different, pl.Series(levels.values))
-        return Annotation(name, places.to_numpy(writable=True), levels.levels)
+        places = texts.cast(pl.Enum(different)).to_physical().to_numpy()
+        usual = _usual_spellings(different, np.bincount(places))
+        merged += [f"“{text}” as “{to}” in {name}" for text, to in usual.items() if to]
+        levels = Annotation.from_text(name, different.replace(usual).to_list())
+        return Annotation(name, levels.values[places], levels.levels)
 
 
-def _usual_spellings(texts: pl.Series) -> dict[str, str]:
+def _usual_spellings(different: pl.Series, counts: np.ndarray) -> dict[str, str]:
     """'Control', 'control' and 'Control.' are one group, under the commonest of them.
 
     Case does count in short codes, such as the genotypes AA, Aa and aa.
@@ -96,9 +95,8 @@ def _usual_spellings(texts: pl.Series) -> dict[str, str]:
         return plain if is_code else plain.casefold()
 
     changes, first = dict.fromkeys(UNKNOWN, ""), dict[str, str]()
-    if texts.n_unique() <= min(len(texts) / 2, MOST_SPELLINGS):
-        counts = texts.to_frame("text").group_by("text", maintain_order=True).len()
-        for text in counts.sort("len", descending=True, maintain_order=True)["text"]:
+    if len(different) <= min(counts.sum() / 2, MOST_SPELLINGS):
+        for text in different.gather(np.argsort(-counts, kind="stable")):
             if text not in UNKNOWN and (usual := first.setdefault(key(text), text)) != text:
                 changes[text] = usual
     return changes

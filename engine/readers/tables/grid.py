@@ -108,7 +108,7 @@ def block_from_frame(frame: pl.DataFrame, decimal: str, verbatim: list[int]) -> 
 
 def _read_column(texts: pl.Series, column: int, decimal: str) -> tuple[np.ndarray, pl.DataFrame]:
     """Its numbers and its words. Most such columns count the rows, or name a few groups."""
-    if texts.str.contains(PLAIN_INTEGER).all():
+    if all(some.str.contains(PLAIN_INTEGER).all() for some in (texts[:1], texts)):
         return texts.cast(pl.Float64, strict=False).to_numpy(), NO_WORDS
     distinct, places = texts, np.arange(len(texts))
     if len(texts) > MANY_CELLS and texts[:MANY_CELLS].n_unique() < MANY_CELLS / 4:
