@@ -5,7 +5,9 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
+from dataclasses import is_dataclass
 from graphlib import TopologicalSorter
+from importlib import import_module
 from itertools import islice
 
 from gui.dialogs.manual import PAGES
@@ -95,3 +97,24 @@ def test_the_manual_has_every_page_and_no_dead_link():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         for target in re.findall(r"\]\(([^)#:]+)\)", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), (page.name, target)
+
+
+def test_values_are_frozen():
+    """Threads and the undo history share them. Only two readers' drafts are filled in bit by bit."""
+    paths = (path for folder in ("engine", "gui/figures") for path in (ROOT / folder).rglob("*.py"))
+    modules = (
+        import_module(
+            ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+        )
+        for path in paths
+    )
+    values = {
+        own
+        for module in modules
+        for own in vars(module).values()
+        if isinstance(own, type) and is_dataclass(own)
+    }
+    assert {own.__name__ for own in values if not own.__dataclass_params__.frozen} == {
+        "Roles",
+        "Preview",
+    }

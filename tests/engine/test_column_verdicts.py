@@ -67,7 +67,12 @@ def verdicts(rule, heading, values, peers=5, titled=True, text=None, beside="abc
     peers = [real(n, seed) for seed in range(1, peers + 1)] if isinstance(peers, int) else peers
     own, peers = (heading, values), [(name, peer[:n]) for name, peer in zip(beside, peers)]
     words = ("who", [f"w{i}" for i in range(n)] if text is None else text[:n])
-    places = ([own, *peers], [own, words, *peers], [words, own, *peers], [words, own, words, *peers])
+    places = (
+        [own, *peers],
+        [own, words, *peers],
+        [words, own, *peers],
+        [words, own, words, *peers],
+    )
     places += ([peers[0], own, *peers[1:]], [*peers, own])
     found = (
         rule(Column(fields_of(columns, titled), index, place < 4, place == 5))
@@ -146,12 +151,20 @@ def test_parts_of_a_date(heading, values, wanted, table):
 
 @pytest.mark.parametrize(
     ("part", "low", "high"),
-    [("month", 0, 12), ("quarter", 1, 4), ("week", 0, 53), ("weekday", 0, 7), ("day", 0, 366), ("hour", 0, 24), ("minute", 0, 60)],
+    [
+        ("month", 0, 12),
+        ("quarter", 1, 4),
+        ("week", 0, 53),
+        ("weekday", 0, 7),
+        ("day", 0, 366),
+        ("hour", 0, 24),
+        ("minute", 0, 60),
+    ],
 )
 def test_a_part_of_a_date_stays_within_the_calendar(part, low, high):
     ends = ((low, high), (low - 1, high), (low, high + 1))
     found = [verdicts(column_rules.calendar_parts, part, mixed(2, *both)) for both in ends]
-    assert found == [ALWAYS, NEVER, NEVER]
+    assert found == [ALWAYS, "SSSS-S", "SSSS-S"]  # few values still count at an end
 
 
 @cases(
@@ -211,7 +224,8 @@ def test_identifiers_by_their_heading(heading, values, wanted, table):
     ("q", mixed(10_001, 10_002, 10_003), NEVER),
     ("q", SCATTERED + 999_950, "LSPPPP"),
     ("q", SCATTERED + 900_000, "LS----"),
-    ("q", SCATTERED * 100_000, "PP----"),
+    ("q", SCATTERED * 100_000, "LL----"),
+    ("q", SCATTERED * 5000, "PP----"),
     ("q", np.sort(SCATTERED + 10**6), "LSLLLL"),
     ("q", np.sort(SCATTERED + 10**6)[::-1], NEVER),
 )
@@ -222,7 +236,14 @@ def test_identifiers_by_their_values(heading, values, wanted, table):
 @cases(
     ("q", range(5), ALWAYS),
     ("q", range(1, N), ALWAYS),
-    ("q", range(2, N), AHEAD),
+    ("q", range(2, 12), AHEAD),
+    ("q", [1, 2, 3, 3, 4, 4, 5, 6], AHEAD),
+    ("q", [1, 2, 2, 3, 3, 4, 4], NEVER),
+    ("q", [1, 2, 3, 3, 5, 6, 7], NEVER),
+    ("q", [2, 3, 4, 4, 5, 6, 7], NEVER),
+    ("q", shuffled([*range(100, 135), 152]), ALWAYS),
+    ("q", shuffled([*range(100, 135), 153]), NEVER),
+    ("q", RANKS + 99, NEVER, among(RANKS, real(), real())),
     ("q", range(4), NEVER),
     ("q", np.arange(N) + 0.5, NEVER),
     ("q", cycle(1, 2, 3, 4), ALWAYS),
@@ -275,7 +296,11 @@ def test_numbers_within_groups(heading, values, wanted, table):
     ("age", uneven(19), NEVER),
     ("age", uneven(12).repeat(2), NEVER),
     ("age", real(), NEVER),
-    ("q", np.arange(N) / 4, "LLPP--"),
+    ("q", np.arange(19) / 4, "LLPP--"),
+    ("q", np.arange(20) / 4, "LLLL--"),
+    ("days after sowing (d)", mixed(3, 7), "LLLL--"),
+    ("days after sowing", mixed(3, 7.5), NEVER),
+    ("days after sowing", SCATTERED, NEVER),
     ("q", np.arange(N) / 4, NEVER, among(np.arange(N), np.arange(N), real())),
 )
 def test_the_time_or_place_of_each_row(heading, values, wanted, table):
@@ -303,12 +328,24 @@ def test_settings_that_stay_the_same(heading, values, wanted, table):
     ("duration", real(), "LSLS--", {"beside": ["a", "Fe"]}),
     ("duration", real(), NEVER),
     ("mass", real(), NEVER, {"beside": ["a", "Fe"]}),
-    ("n", SCATTERED, "PPPP--"),
-    ("n", SCATTERED, NEVER, like(1, 9)),
-    ("n", real(), NEVER),
+    ("Battery (V)", real(), "LLLLLL"),
+    ("battery", SCATTERED, NEVER),
 )
 def test_an_instruments_records(heading, values, wanted, table):
     assert verdicts(column_rules.housekeeping, heading, values, **table) == wanted
+
+
+@cases(
+    ("n", SCATTERED, "LLLL-L"),
+    ("N", SCATTERED, "PPPP-P"),
+    ("n", SCATTERED, NEVER, like(1, 9)),
+    ("n", real(), NEVER),
+    ("sample size", SCATTERED, "SSSS-S", like(1, 9)),
+    ("mass", SCATTERED, NEVER),
+    ("zinc", SCATTERED, NEVER),
+)
+def test_the_size_of_each_sample(heading, values, wanted, table):
+    assert verdicts(column_rules.sample_size, heading, values, **table) == wanted
 
 
 POLLEN = like(0, 3, 17, 60)
@@ -323,10 +360,22 @@ POLLEN = like(0, 3, 17, 60)
     ("oak type", mixed(0.5, 1.5), "SSSS-S"),
     ("oak type", runs(0.5, 2.5, 1.5), ALWAYS),
     ("group", RANKS, ALWAYS),
-    ("group", RANKS + 1, NEVER),
-    ("group", -RANKS - 1, NEVER),
+    ("group", RANKS + 1, AHEAD),
+    ("group", -RANKS - 1, AHEAD),
+    ("group", RANKS + 1, NEVER, POLLEN),
+    ("oak type", RANKS + 1, NEVER),
+    ("treatment mmol", mixed(0.5, 1, 2, n=12), "SSSSLS"),
+    ("treatment mmol", mixed(0.5, 1, 2, n=11), NEVER),
+    ("treatment mmol", cycle(1), NEVER),
+    ("high treatment mmol", mixed(1, 2), "SSSS-S"),
+    ("treatment mmol", cycle(*range(12), n=60), "SSSSLS"),
+    ("treatment mmol", cycle(*range(13), n=60), NEVER),
+    ("treatment mmol", mixed(1, 2, 3), "SSSSLS", like(*range(7))),
+    ("treatment mmol", mixed(1, 2, 3), NEVER, like(*range(6))),
+    *(("block", mixed(*range(20, 33)), "SSSS-L", like(1, high)) for high in (24, 40)),
+    *(("block", mixed(*range(20, 33)), "SSSSLL", like(1, high)) for high in (23, 41)),
     ("group", [3, 12, 1, 7, 5], ALWAYS),
-    ("group", [3, 13, 1, 7, 5], NEVER),
+    ("group", [3, 13, 1, 7, 5], AHEAD),
     ("oak type", mixed(*range(12)), ALWAYS),
     ("oak type", mixed(*range(13)), NEVER),
     ("oak type", runs(*range(13)), ALWAYS),
@@ -393,8 +442,9 @@ TENS = [10, 20, 30, 40, 50, 60, 70]
     ("q", cycle(*TENS[:6]), "SSSS-L"),
     ("q", cycle(*TENS), AHEAD),
     ("q", cycle(1, 1.25, 2.5), "SSSS-L"),
-    ("q", cycle(1, 1.125, 2.5), "SSLL-L"),
-    ("q", cycle(*np.arange(12) + 0.5), "LLLL--"),
+    ("q", cycle(1, 1.125, 2.5), "PPPP-P"),
+    ("q", cycle(226, 314, 570), "SSPL-P"),
+    ("q", cycle(*np.arange(12) / 2), "LLLL--"),
     ("q", cycle(*np.arange(13) + 0.5), NEVER),
     ("q", cycle(1, 2, 3), NEVER, among(*[cycle(5, 9)] * 3)),
     ("q", cycle(0, 0, 0, 0, 0, 0, 1, 2, 3).repeat(2), NEVER),
@@ -421,10 +471,20 @@ def test_a_design_that_repeats(heading, values, wanted, table):
     ("q", mixed(5, 6, 7), NEVER),
     ("q", mixed(5, 6), "----PL"),
     ("q", mixed(5, 6), "-----L", like(0, 1, count=1, others=2)),
-    ("q", mixed(0, 1), "LLLL-L"),
+    ("q", mixed(0, 1), "LLLLPL"),
+    ("q", mixed(0, 1), "LLLL-L", like(2, 30, 50)),
+    ("q", mixed(0, 1), "LLLL-L", among(*[real() * (RANKS > 10)] * 2, real(), real())),
+    ("q", mixed(0, 1), "LLLLPL", among(*[real() * (RANKS > 9)] * 2, real(), real())),
+    ("q", mixed(-1, 0), "----PL"),
+    ("age", mixed(1, 2, 3), NEVER),
+    ("q", shuffled(cycle(*range(1, 6))), "LLLLPL"),
+    ("q", shuffled(cycle(*range(1, 7))), "LLLL-L"),
+    ("q", mixed(*[1] * 3, *range(1, 7)), "LLLL-L"),
+    ("q", mixed(*[1] * 3, *range(1, 8)), "-L-L--"),
+    ("q", shuffled([1] * 5 + [*range(1, 8)] * 5), "LLLL-L"),
     ("q", COUNTS, NEVER),
     ("q", mixed(*range(1, 13)), NEVER),
-    ("q", mixed(*range(1, 31), n=70), "LL-LPS", UNTITLED),
+    ("q", mixed(*range(1, 31), n=70), "LL-L-S", UNTITLED),
     ("q", mixed(*range(1, 32), n=70), NEVER, UNTITLED),
     ("q", RANKS[RANKS < 10], NEVER, UNTITLED),
     *(("q", mixed(1, 2, 3), NEVER, like(1, high)) for high in (2, 4)),
@@ -435,10 +495,13 @@ def test_a_design_that_repeats(heading, values, wanted, table):
     ("q", mixed(1, 2, 3), "PLPL-P", like(3, 4, 5, count=2, others=2)),
     ("q", mixed(1, 2, 3), "LLLL-L", like(10, 90)),
     ("q", mixed(1, 2, 3), "LLLLPL", like(10, 50, 90)),
-    ("q", mixed(0, 1), "LLLL-L", like(0, 1, count=1, others=5)),
-    ("q", mixed(0, 1), "PPPP-L", like(0, 1, count=2, others=5)),
+    ("q", mixed(0, 1), "LLLLPL", like(0, 1, count=1, others=5)),
+    ("q", mixed(0, 1), "LLLLPL", like(0, 1, count=2, others=5)),
+    ("q", mixed(0, 1), "PPPP-L", among(mixed(0, 1), mixed(0, 1), *[mixed(2, 30, 50)] * 5)),
+    ("q", mixed(1, 2), "LLLLPL", among(mixed(0, 1), mixed(0, 1), *[mixed(2, 30, 50)] * 5)),
+    ("q", mixed(0, 1), "LLLLP-", among(*[real()] * 5, mixed(0, 1), mixed(0, 1))),
     ("q", mixed(0, 1), "-----L", like(0, 1, count=2, others=4)),
-    ("q", mixed(0, 1), "-----S", like(0, 1, count=2, others=5) | UNTITLED),
+    ("q", mixed(0, 1), "----PS", like(0, 1, count=2, others=5) | UNTITLED),
     ("q", mixed(0, 1, 2), "-L-LP-", POLLEN),
     ("q", mixed(1, 2, 3), "LLLLPL", POLLEN),
     ("q", mixed(0, 1, 2), "LLLLPL", like(1, 17, 60)),
@@ -447,27 +510,59 @@ def test_codes_under_any_heading(heading, values, wanted, table):
     assert verdicts(code_rules.unnamed_codes, heading, values, **table) == wanted
 
 
-@pytest.mark.parametrize(("high", "count", "series"), [(9, 3, True), (10, 3, False), (9.5, 3, False), (9, 2, False)])
-def test_a_series_is_four_columns_numbered_alike_with_whole_numbers_of_one_size(high, count, series):
+@pytest.mark.parametrize(
+    ("high", "count", "series"), [(9, 3, True), (10, 3, False), (9.5, 3, False), (9, 2, False)]
+)
+def test_a_series_is_four_columns_numbered_alike_with_whole_numbers_of_one_size(
+    high, count, series
+):
     siblings = [(f"Sp{i}", mixed(1, high)) for i in range(count)]
-    others = [("Fe3", mixed(1, 2)), ("Sp9", mixed(1, 2))][: 4 - count] + [("Sp8", mixed(1, 2))] * (count > 2)
+    others = [("Fe3", mixed(1, 2)), ("Sp9", mixed(1, 2))][: 4 - count] + [("Sp8", mixed(1, 2))] * (
+        count > 2
+    )
     columns = [("Sp7", mixed(1, 2, 3)), *siblings, *others[: 1 if count == 2 else None]]
     for ordered, index in ((columns, 0), (columns[::-1], len(columns) - 1)):
         assert Column(fields_of(ordered), index, True).in_a_series == series
 
 
 @cases(
-    ("q", mixed(5, 40), "---P--"),
-    ("q", mixed(5, 40), "---P--", like(0.5, 7)),
+    ("q", shuffled([5] * 12 + [40] * 24), "LLLL--"),
+    ("q", shuffled([5] * 11 + [40] * 25), NEVER),
+    ("q", real(), NEVER),
+)
+def test_levels_given_to_about_equally_many_samples(heading, values, wanted, table):
+    assert verdicts(code_rules.balanced_levels, heading, values, **table) == wanted
+    fields = fields_of([("id", RANKS), ("q", values), *measured("abcde")])
+    assert letter(code_rules.balanced_levels(Column(fields, 1, True))) == wanted[0].replace(
+        "L", "P"
+    )
+
+
+@pytest.mark.parametrize(("place", "asked"), [(3, True), (4, False), (7, False), (8, True)])
+def test_codes_amid_the_measurements_are_doubted_only_near_an_end(place, asked):
+    columns = measured("abcdefghij")
+    fields = fields_of([*columns[:place], ("q", mixed(1, 2, 3)), *columns[place:]])
+    assert bool(code_rules.unnamed_codes(Column(fields, place, False))) == asked
+
+
+SEVERAL = among(*[SCATTERED] * 3)
+
+
+@cases(
+    ("q", SCATTERED, "---L--"),
+    ("q", mixed(5, 40.5), "---L--"),
+    ("q", real(), NEVER),
+    ("q", mixed(5, 40), "---P--", SEVERAL),
     ("q", mixed(5, 40), NEVER, like(1, 7)),
-    ("q", mixed(5, 40.5), NEVER),
-    ("q", SCATTERED, NEVER),
-    ("q", cycle(5), NEVER),
+    ("q", mixed(5, 40.5), NEVER, SEVERAL),
+    ("q", RANKS, NEVER, SEVERAL),
+    ("q", cycle(5), NEVER, SEVERAL),
     ("Age", mixed(5, 40), NEVER),
-    ("q", cycle(0.5, 1.5, 9), "--PP--", GROUPS),
-    ("q", cycle(0.5, 1.5, 9), "--PP--", GROUPS | among(cycle(1, 2, 3), real(), real())),
-    ("q", cycle(0.5, 1.5, 9), NEVER, GROUPS | among(cycle(1, 2, 3), real())),
-    ("q", mixed(0.5, 1.5, 9), NEVER, GROUPS),
+    ("q", cycle(0.5, 1.5, 9), "--LL--", GROUPS | SEVERAL),
+    ("q", cycle(0.5, 9, 9), "--PL--", GROUPS | SEVERAL),
+    ("q", cycle(0.5, 1.5, 9), "--PL--", GROUPS | among(cycle(1, 2, 3), RANKS, RANKS)),
+    ("q", cycle(0.5, 1.5, 9), NEVER, GROUPS | among(cycle(1, 2, 3), RANKS)),
+    ("q", mixed(0.5, 1.5, 9), NEVER, GROUPS | SEVERAL),
 )
 def test_numbers_that_describe_the_samples_or_their_groups(heading, values, wanted, table):
     assert verdicts(code_rules.among_text, heading, values, **table) == wanted
@@ -481,7 +576,12 @@ def test_a_response_of_few_levels_may_be_the_class():
 
 @pytest.mark.parametrize(
     ("ahead", "first"),
-    [(("", range(N)), True), (("index", range(N)), True), (("", RANKS), False), (("q", range(N)), False)],
+    [
+        (("", range(N)), True),
+        (("index", range(N)), True),
+        (("", RANKS), False),
+        (("q", range(N)), False),
+    ],
 )
 def test_a_column_is_still_the_first_after_row_numbers(ahead, first):
     fields = fields_of([ahead, *measured("abc")])
@@ -524,6 +624,11 @@ LETTERS = [a + b for a in "qjz" for b in "abcdefghijklmnopqrstuvwxyz"]
     ("Lat:S Long:S", measured(["Elev", "Lat", "Long", "a", "z"])),
     ("", ABC, measured(["Lat"])),
     ("", ABC, measured(["Long"])),
+    ("Lat:P", WORDS, measured(["Lat"]), ABC),
+    ("", WORDS, measured(["Lat stem"]), ABC),
+    ("Long:S Lat:S", measured(["Long", *"abc", "Lat"])),
+    ("Lat:S Long:S", measured(["q", "Lat", *"abc", "Long"])),
+    ("", measured(["Lat", *"abcd", "Long"])),
     ("", ABC, ("NS", mixed(1, 2, 3)), measured(["EW"])),
     ("UTM E:S UTM N:S", measured(["a", "UTM E", "UTM N", "b"])),
     ("E:S N:S", ABC, ("E", real() + 10_000), ("N", real())),
@@ -548,13 +653,22 @@ def test_coordinates(wanted, parts):
 
 
 YEAR = ("YR", mixed(2001, 2002))
-CLOCK = [(name, mixed(0, top)) for name, top in zip(("MO", "DAY", "hour", "MI", "SE"), (12, 31, 24, 60, 60))]
+CLOCK = [
+    (name, mixed(0, top))
+    for name, top in zip(("MO", "DAY", "hour", "MI", "SE"), (12, 31, 24, 60, 60))
+]
 
 
 @tables(
     ("YR:S MO:S DAY:S hour:S MI:S SE:S", ABC, YEAR, CLOCK, ("CS", mixed(1, 2))),
     *(
-        (" ".join(f"{name}:S" for name, _ in [YEAR, *CLOCK[:i]]) if i else "", YEAR, CLOCK[:i], (name, values + (values > 0)), CLOCK[i + 1 :])
+        (
+            " ".join(f"{name}:S" for name, _ in [YEAR, *CLOCK[:i]]) if i else "",
+            YEAR,
+            CLOCK[:i],
+            (name, values + (values > 0)),
+            CLOCK[i + 1 :],
+        )
         for i, (name, values) in enumerate(CLOCK)
     ),
     ("YR:S MO:S", YEAR, CLOCK[0], ABC[:2]),
@@ -580,6 +694,7 @@ ERRORS = measured(["Fe (ppm)", "Fe Error", "Cu Concentration", "Cu sd"])
     ("Fe Error:S Cu sd:S", measured(LETTERS[:15]), ERRORS),
     ("", measured(LETTERS[:16]), ERRORS),
     ("", ERRORS[:3]),
+    ("e_V:S err B:S", measured(["V", "e_V", "B", "err B"])),
     ("", ERRORS[1:], measured(["Zn sd"])),
 )
 def test_uncertainties(wanted, parts):
@@ -599,8 +714,14 @@ SUM = sum(values for _, values in FOUR)  # about 80
     ("", FOUR[:3], ("Total", SUM - FOUR[3][1])),
     ("Total:S", FOUR, ("Total", SUM + (np.arange(N) < 3))),
     ("", FOUR, ("Total", SUM + (np.arange(N) < 4))),
-    *(("Total:S", [(k, cycle(total * 0.23)) for k in "abcd"], ("Total", cycle(total))) for total in (90, 110)),
-    *(("", [(k, cycle(total * 0.23)) for k in "abcd"], ("Total", cycle(total))) for total in (89, 111)),
+    *(
+        ("Total:S", [(k, cycle(total * 0.23)) for k in "abcd"], ("Total", cycle(total)))
+        for total in (90, 110)
+    ),
+    *(
+        ("", [(k, cycle(total * 0.23)) for k in "abcd"], ("Total", cycle(total)))
+        for total in (89, 111)
+    ),
     ("", [(k, cycle(22)) for k in "abcd"], ("Total", cycle(100))),
 )
 def test_totals(wanted, parts):
@@ -646,11 +767,13 @@ SIX, BAGS, LOT = measured("abcdef"), ("bags", RANKS), ("lot", mixed(1, 2))
     ("", WORDS, ("age", RANKS), WORDS, SIX),
     ("", WORDS, BAGS, LOT, WORDS, SIX),
     ("", SIX, WORDS, BAGS, WORDS),
-    ("lot:P", SIX, WORDS, WORDS, BAGS, LOT),
-    ("lot:P", SIX, LOT, WORDS, WORDS, WORDS, LOT),
-    ("", SIX, WORDS, LOT),
-    ("bags:P lot:P lot:P", WORDS, BAGS, WORDS, SIX, ABC, WORDS, WORDS, LOT, LOT),
-    ("", WORDS, BAGS, WORDS, SIX, XY, WORDS, WORDS, LOT, LOT),
+    ("bags:P", WORDS, ABC[0], LOT, WORDS, BAGS, WORDS, SIX),
+    ("bags:P lot:P", SIX, WORDS, WORDS, BAGS, LOT),
+    ("lot:L lot:L", SIX, WORDS, LOT, LOT),
+    ("", SIX, WORDS, LOT, LOT, LOT),
+    ("lot:P lot:P lot:P", SIX, WORDS, WORDS, LOT, LOT, LOT),
+    ("", SIX, measured("g"), WORDS, WORDS, LOT, LOT, LOT, LOT),
+    (" ".join(["lot:P"] * 4), SIX, XY, WORDS, WORDS, LOT, LOT, LOT, LOT),
 )
 def test_numbers_among_descriptions(wanted, parts):
     assert found_by(block_rules.among_descriptions, *parts) == wanted
@@ -679,7 +802,10 @@ def image(side, centre=(0, 255)):
     """Only its middle is ever lit."""
     pixels = [(name, cycle(0)) for name in numbered("V", side**2, 2)]
     middle = side**2 // 2 + side // 2
-    return [(name, mixed(*centre) if middle - 1 <= i <= middle else values) for i, (name, values) in enumerate(pixels)]
+    return [
+        (name, mixed(*centre) if middle - 1 <= i <= middle else values)
+        for i, (name, values) in enumerate(pixels)
+    ]
 
 
 @tables(
@@ -705,7 +831,10 @@ def series(count, stem="Sp"):
 
 def curves(apart):
     """Neighbouring columns differ by this share of their spread."""
-    return [(name, real() + apart * (i % 2) * shuffled(real())) for i, name in enumerate(numbered("b", 14))]
+    return [
+        (name, real() + apart * (i % 2) * shuffled(real()))
+        for i, name in enumerate(numbered("b", 14))
+    ]
 
 
 def listed(names, strength):
@@ -721,8 +850,10 @@ WHOLE = [("rest", 9999 - sum(values for _, values in series(12)))]
     ("a:P", series(11), ABC[0]),
     ("", XY, series(11)),
     ("", series(1, "pH"), series(11)),
-    ("x:S y:S", XY[0], series(12), XY[1]),
-    (listed("abcd", "S"), FOUR, series(12)),
+    ("x:S y:S", XY[0], series(14), XY[1]),
+    ("x:P y:P", XY[0], series(13), XY[1]),
+    ("x:S y:S", XY, series(12, "Otu")),
+    (listed("abcd", "P"), FOUR, series(12)),
     ("", SIX[:5], series(14)),
     ("", series(12), WHOLE),
     ("rest:S", series(12), ("rest", WHOLE[0][1] + 25 * (np.arange(N) == 19))),
@@ -733,8 +864,8 @@ WHOLE = [("rest", 9999 - sum(values for _, values in series(12)))]
     ("pH0:S", series(1, "pH"), series(12, "Otu")),
     ("pH0:L", series(1, "pH"), curves(0.09)),
     ("", series(1, "pH"), curves(0.11)),
-    (listed(LETTERS[:12], "S"), measured(LETTERS[:12]), series(1, "pH"), series(39)),
-    (listed(LETTERS[:13], "L"), measured(LETTERS[:13]), series(39)),
+    (listed(LETTERS[:12], "S"), measured(LETTERS[:12]), series(1, "pH"), series(83)),
+    (listed(LETTERS[:13], "L"), measured(LETTERS[:13]), series(91)),
     ("x:S y:S", XY[0], series(130), XY[1]),
     ("", SIX),
 )
@@ -805,13 +936,22 @@ def test_columns_beside_items_on_one_scale(wanted, parts):
 OXIDES = measured(["SiO2", "TiO2", "FeO", "MgO", "CaO", "Zn"])
 
 
-@tables(("a:P", ABC[0], OXIDES, XY[0]), ("", OXIDES, XY), ("", ABC, OXIDES))
+@tables(
+    ("a:P", ABC[0], OXIDES, XY[0]),
+    ("x:P y:P", XY, OXIDES),
+    ("", ABC, OXIDES, OXIDES),
+    ("", OXIDES, XY),
+    ("", ABC, OXIDES),
+)
 def test_columns_ahead_of_a_chemical_analysis(wanted, parts):
     assert found_by(families.ahead_of_chemistry, *parts) == wanted
 
 
 def species(count, zeros=10, levels=(1, 2, 9)):
-    return [(name, shuffled([0] * zeros + [*cycle(*levels, n=N - zeros)], i)) for i, name in enumerate(LETTERS[:count])]
+    return [
+        (name, shuffled([0] * zeros + [*cycle(*levels, n=N - zeros)], i))
+        for i, name in enumerate(LETTERS[:count])
+    ]
 
 
 @tables(
@@ -824,3 +964,53 @@ def species(count, zeros=10, levels=(1, 2, 9)):
 )
 def test_columns_beside_counts_of_species(wanted, parts):
     assert found_by(families.beside_abundances, *parts) == wanted
+
+
+@tables(
+    ("PC1:L FAC2_1:L", FOUR, measured(["PC1", "FAC2_1"])),
+    ("", ABC, measured(["PC1", "PC2"])),
+    ("", measured(["PC1", "PC2"]), FOUR),
+    ("PC1:L PC2:L", measured(["PC1", "q", "PC2"]), FOUR),
+)
+def test_the_results_of_an_earlier_analysis(wanted, parts):
+    assert found_by(block_rules.earlier_results, *parts) == wanted
+
+
+@pytest.mark.parametrize(("values", "copied"), [(mixed(1, 2, 3), True), (mixed(1, 2), False)])
+def test_a_copy_of_a_column_that_is_no_measurement(values, copied):
+    fields = fields_of([("plot", values), *ABC, ("q", values), ("a", ABC[0][1])])
+    found = block_rules.copies(fields, [1, 2, 3, 4, 5])
+    assert {i: own.evidence for i, own in found.items()} == (
+        {4: "a copy of plot"} if copied else {}
+    )
+
+
+FINE = measured(LETTERS[:7])
+
+
+@tables(
+    ("lot:L", LOT, FINE),
+    ("", LOT, FINE[:6]),
+    ("lot:L lot:L", LOT, XY, LOT, FINE),
+    ("lot:L", LOT, ABC, LOT, FINE),
+    ("q:L", ("q", mixed(1, 2, 3)), FINE),
+    ("", ("q", mixed(1, 2, 3, 4)), FINE),
+    ("", ("q", mixed(1, 50)), FINE),
+    ("", ("q", shuffled([0] * 30 + [1] * 4 + [2] * 2)), FINE),
+    ("lot:L", LOT, rated(7, *range(13))),
+    ("", LOT, rated(7, *range(12))),
+)
+def test_codes_ahead_of_finely_graded_measurements(wanted, parts):
+    assert found_by(families.codes_ahead, *parts) == wanted
+
+
+def test_only_one_of_a_few_codes_ahead_may_be_the_class():
+    for count in (1, 2, 3):
+        found = families.codes_ahead(fields_of([LOT] * count + FINE), [*range(count + 7)])
+        assert isinstance(found[0], Codes) == (count < 3)
+
+
+@pytest.mark.parametrize(("levels", "n", "may"), [(30, 60, True), (31, 62, False), (19, 36, False)])
+def test_identifiers_that_repeat_may_be_the_class(levels, n, may):
+    fields = fields_of([("patient", cycle(*range(levels), n=n)), ("a", real(n))])
+    assert isinstance(column_rules.named_identifiers(Column(fields, 0, True)), Codes) == may

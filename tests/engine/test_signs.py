@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from engine import Dataset, ReadOptions
+from engine import ReadOptions
 from engine.base.errors import quietly
 from engine.readers.tables import absences, name_signs, orientation, value_signs
 from engine.readers.tables.cells import Cells
-from engine.readers.tables.grid import Sheet, block_from_cells
+from engine.readers.tables.grid import Grid, Sheet, block_from_cells
 from engine.readers.tables.sides import DECISIVE, FAIR, GOOD, HINT, STRONG, Sides, Sign
 from engine.readers.tables.table import read_table
 from engine.readers.tables.understanding import understand
@@ -103,7 +103,10 @@ GENES, ELEMENTS = numbered("ENSG0000", 40, 100), ["Fe", "Cu", "Zn", "Pb", "Ca", 
 
 
 def symbols(count=40, with_digit=20, starts=40):
-    return [f"{WORDS[6 * (i % starts)][:3].upper()}{WORDS[i][2:]}{'7' * (i < with_digit)}" for i in range(count)]
+    return [
+        f"{WORDS[6 * (i % starts)][:3].upper()}{WORDS[i][2:]}{'7' * (i < with_digit)}"
+        for i in range(count)
+    ]
 
 
 @cases(
@@ -132,7 +135,9 @@ TAXA = [f"Carex {word}" for word in WORDS[:6]]
 
 
 def with_zeros(count, n=6, p=4):
-    return np.where(np.arange(n * p).reshape(p, n).T < count, 0, 5 + np.arange(n * p).reshape(n, p) % 7)
+    return np.where(
+        count > np.arange(n * p).reshape(p, n).T, 0, 5 + np.arange(n * p).reshape(n, p) % 7
+    )
 
 
 @cases(
@@ -164,10 +169,22 @@ def test_rows_named_like_samples(weight, table):
     (0, {"top": some(ELEMENTS, 3, 6)}),
     (-STRONG, {"top": some(numbered("Y", 9, 2001), 5, 6)}),
     (0, {"top": some(numbered("Y", 9, 2001), 4, 5)}),
-    (-GOOD, {"top": ["400nm", "410nm", "420nm"]}),
+    (-GOOD, {"top": numbered("X", 10, 400)}),
+    (0, {"top": numbered("X", 9, 400)}),
 )
 def test_headings_like_those_of_variables(weight, table):
     assert weight_of(name_signs.headings_of_variables, table) == weight
+
+
+@cases(
+    (STRONG, {"top": ["sick"] * 6 + ["well"] * 5}),
+    (0, {"top": ["sick"] * 5 + ["well"] * 5}),
+    (0, {"top": ["sick", "well"] * 9}),
+    (0, {"top": ["mg"] * 11}),
+    (0, {"top": [""] * 11}),
+)
+def test_headings_that_repeat(weight, table):
+    assert weight_of(name_signs.repeated_headings, table) == weight
 
 
 REPLICATES = ["leaf_1", "leaf_2", "root a", "root b"]
@@ -316,7 +333,10 @@ def test_an_axis_down_the_rows(weight, table):
 
 def zigzag(width, near):
     """Cells that are neighbours differ by `near` of what those fifteen apart do."""
-    return np.tile(np.arange(width) + 15 * near * (np.arange(width) % 2), (4, 1)) + np.arange(4)[:, None]
+    return (
+        np.tile(np.arange(width) + 15 * near * (np.arange(width) % 2), (4, 1))
+        + np.arange(4)[:, None]
+    )
 
 
 @cases(
@@ -424,6 +444,8 @@ def test_columns_that_agree_on_the_large_rows(weight, table):
     (0, {"x": with_zeros(19, 11, 4)}),
     (0, {"x": -with_zeros(19, 11, 5)}),
     (0, {"x": with_zeros(19, 11, 5), "side": False}),
+    *((0, {"x": with_zeros(19, 11, 5).clip(max=top)}) for top in (6, 9)),
+    *((FAIR, {"x": with_zeros(19, 11, 5).clip(max=top)}) for top in (5, 10)),
 )
 def test_many_rows_that_are_mostly_zero(weight, table):
     assert weight_of(value_signs.many_rare_rows, table) == weight
@@ -442,7 +464,9 @@ def test_many_rows_that_are_mostly_zero(weight, table):
         ([DECISIVE, -STRONG, -STRONG, -GOOD], "SURE", "20"),
     ],
 )
-def test_the_weights_add_up_and_the_two_heaviest_are_given(monkeypatch, weights, strength, evidence):
+def test_the_weights_add_up_and_the_two_heaviest_are_given(
+    monkeypatch, weights, strength, evidence
+):
     monkeypatch.setattr(orientation, "SIGNS", [lambda _, w=w: Sign(w, str(w)) for w in weights])
     for shape, judged in (((2, 2), True), ((1, 2), False), ((2, 1), False)):
         found = understand(sheet_of(rows_of(normal(*shape))), AS_IT_STANDS, quietly)
@@ -460,10 +484,16 @@ def turned(*columns, n=20, **options):
         name, values = (column, own) if isinstance(column, str) else column
         values = values(own) if callable(values) else values
         table.append([name, *np.asarray(values).tolist()[:n]])
-    return read_table(sheet_of(list(zip(*table))), ReadOptions(samples_in="columns", **options), quietly)
+    return read_table(
+        sheet_of(list(zip(*table))), ReadOptions(samples_in="columns", **options), quietly
+    )
 
 
-FOUR, UNLIKE, TEXT = ["north", "south", "east", "west"], 50 + normal(20, seed=9), ("kind", [*"ab" * 10])
+FOUR, UNLIKE, TEXT = (
+    ["north", "south", "east", "west"],
+    50 + normal(20, seed=9),
+    ("kind", [*"ab" * 10]),
+)
 OAKS = numbered("oak", 9)
 
 
@@ -497,12 +527,27 @@ OAKS = numbered("oak", 9)
     ],
 )
 def test_which_columns_of_numbers_are_no_samples(columns, left_out):
-    names = [(own if isinstance(own, str) else own[0]) or f"Column {i}" for i, own in enumerate(columns, 2) if own is not TEXT]
+    names = [
+        (own if isinstance(own, str) else own[0]) or f"Column {i}"
+        for i, own in enumerate(columns, 2)
+        if own is not TEXT
+    ]
     assert turned(*columns).sample_names == [name for name in names if name not in left_out]
 
 
+@pytest.mark.parametrize(
+    ("headings", "label"), [("aabb", "Group"), ("aabbc", None), ("aaaa", None), ("aabbcc", "Group")]
+)
+def test_samples_that_share_their_headings_are_in_groups(headings, label):
+    dataset = turned(*headings)
+    assert dataset.label == label and (not label or dataset.classes.spelled([0, 3]) == ["a", "b"])
+
+
 def test_a_plain_heading_among_numbered_ones_is_asked_about_once():
-    for odd, asked in ((["extra"], "Is extra a sample?"), (["extra", "more"], "Are extra, more samples?")):
+    for odd, asked in (
+        (["extra"], "Is extra a sample?"),
+        (["extra", "more"], "Are extra, more samples?"),
+    ):
         (question,) = (note for note in turned(*odd, *OAKS).notes if note.kind == "question")
         answers = [turned(*odd, *OAKS, **remedy.reread) for remedy in question.remedies]
         assert question.text.startswith(asked) and not any("?" in said(own) for own in answers)
@@ -533,6 +578,16 @@ def listing(gaps, largest=13, small=0.9, least=1):
     return np.r_[counts, [np.nan] * gaps].reshape(10, 10)
 
 
+def zeroed(x, options=None, words=(), turned=False):
+    """The first gaps are spelled with these words, and the rest are blank."""
+    cells = np.where(np.isnan(x), "", x.astype(str))
+    cells.flat[np.flatnonzero(np.isnan(x))[: len(words)]] = words
+    grid = Grid([block_from_cells(Cells.from_rows(cells.tolist()), ".", x.shape[1], [])])
+    return absences.blanks_to_zeros(
+        x, grid, *map(np.arange, x.shape), options or ReadOptions(), turned
+    )
+
+
 def with_first(x, *values):
     x.flat[: len(values)] = values
     return x
@@ -560,14 +615,28 @@ def with_first(x, *values):
 )
 def test_blanks_are_zeros_among_counts_that_never_go_below_one(x, outcome):
     wanted = np.nan_to_num(x) if outcome else x.copy()
-    dataset = absences.with_zeros(Dataset.from_array(x), ReadOptions())
-    assert [note.kind for note in dataset.notes] == [outcome] * bool(outcome)
-    assert_array_equal(dataset.values, wanted)
+    notes = zeroed(x)
+    assert [note.kind for note in notes] == [outcome] * bool(outcome)
+    assert_array_equal(x, wanted)
 
 
 @pytest.mark.parametrize("chosen", [None, True, False])
 def test_measurements_beside_the_counts_keep_their_gaps(chosen):
     x = np.c_[listing(10 if chosen else 60), [np.nan, *np.arange(9) + 0.5]]
     options = ReadOptions(rules=() if chosen is None else (("absent-as-zero", chosen),))
-    values = absences.with_zeros(Dataset.from_array(x), options).values
-    assert np.isnan(values[0, -1]) and np.isnan(values[:, :-1]).any() == (chosen is False)
+    zeroed(x, options)
+    assert np.isnan(x[0, -1]) and np.isnan(x[:, :-1]).any() == (chosen is False)
+
+
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize(
+    ("words", "zeros", "kind"),
+    [
+        (["NA"] * 30, 30, "done"),
+        (["NA"] * 31, 60, "question"),
+        (["NA"] * 40 + ["?"] * 7, 53, "question"),
+    ],
+)
+def test_a_word_among_blanks_stays_a_gap_unless_na_is_the_blank(words, zeros, kind, turned):
+    (note,) = zeroed(x := listing(60), words=words, turned=turned)
+    assert note.kind == kind and f"({zeros})" in note.text and np.isnan(x).sum() == 60 - zeros

@@ -22,7 +22,7 @@ from engine.readers.tables.grid import Grid, block_from_cells, block_from_frame,
 from ..helpers import said
 from . import instrument_files
 from .made import normal
-from .test_column_verdicts import N, RANKS, WORDS, cycle, fields_of, measured, mixed, numbered, real
+from .test_column_verdicts import RANKS, WORDS, N, cycle, fields_of, measured, mixed, numbered, real
 
 
 @pytest.mark.parametrize("piece", [1, 9, 10_000])
@@ -39,9 +39,16 @@ def test_the_quick_way_for_pixels_takes_every_byte(monkeypatch, piece, width):
 
 def test_the_quick_way_for_pixels_declines_all_else():
     random = np.random.default_rng(0)
-    cells = [*map(str, range(250, 262)), *"0 7 10 99 100 300 900 1000 2000 00 01 012 / : 1: 1.".split(), ""]
+    cells = [
+        *map(str, range(250, 262)),
+        *["0", "7", "10", "99", "100", "300", "900", "1000", "2000", "00", "01", "012", "/", ":", "1:", "1."],
+        "",
+    ]
     for _ in range(400):
-        rows = [random.choice(cells, random.choice([1, 2, 2, 2, 2, 3])) for _ in range(random.integers(1, 3))]
+        rows = [
+            random.choice(cells, random.choice([1, 2, 2, 2, 2, 3]))
+            for _ in range(random.integers(1, 3))
+        ]
         plain = all(len(row) == 2 and set(row) <= {*map(str, range(256))} for row in rows)
         data = "".join(",".join(row) + "\n" for row in rows).encode()
         assert (regular_text.bytes_only(data, ",", ".", 2, []) is not None) == plain, data
@@ -62,13 +69,17 @@ def test_the_quick_way_for_numbers_counts_the_cells_of_rows_that_end_in_a_gap(wi
     whole = b"1," * (width - 1) + b"\n"
     assert regular_text.typed(whole * 5, ",", ".", width, []).numbers.shape == (5, width)
     assert regular_text.typed(whole * 4 + whole[2:], ",", ".", width, []) is None
-    gaps = regular_text.typed(whole.replace(b"1,1,", b"1,?,", 1).replace(b"\n", b"2\n") * 3, ",", ".", width, [])
+    gaps = regular_text.typed(
+        whole.replace(b"1,1,", b"1,?,", 1).replace(b"\n", b"2\n") * 3, ",", ".", width, []
+    )
     assert gaps.words.rows() == [(row, 1, "?", GAP) for row in range(3)]
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf_8", "utf_16"])
-def test_chunks_end_between_rows_wherever_the_bytes_are_cut(tmp_path, monkeypatch, ending, encoding):
+def test_chunks_end_between_rows_wherever_the_bytes_are_cut(
+    tmp_path, monkeypatch, ending, encoding
+):
     rows = [["a", "é"], ["b\nc\n\nd", "1"], ["µ", 'e"f'], ["2", "g\nh"], ["3", "4"]] * 2
     csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
     (path := tmp_path / "t").write_bytes(text.getvalue().replace("\n", ending).encode(encoding))
@@ -79,14 +90,32 @@ def test_chunks_end_between_rows_wherever_the_bytes_are_cut(tmp_path, monkeypatc
         assert all(chunk.endswith("\n") for chunk in chunks if chunk)
 
 
-@pytest.mark.parametrize(("lines", "end"), [(b'a\nb\n"c\nd\n', 4), (b'"a\nb"\n"c\n', 6), (b'"a"\n"b"\n', 8), (b'"a\nb\n', 5), (b'a\n"b\n' + b"c\n" * 99, 2), (b'a\n"b\n' + b"c\n" * 100, 205)], ids=range(6))
+@pytest.mark.parametrize(
+    ("lines", "end"),
+    [
+        (b'a\nb\n"c\nd\n', 4),
+        (b'"a\nb"\n"c\n', 6),
+        (b'"a"\n"b"\n', 8),
+        (b'"a\nb\n', 5),
+        (b'a\n"b\n' + b"c\n" * 99, 2),
+        (b'a\n"b\n' + b"c\n" * 100, 205),
+    ],
+    ids=range(6),
+)
 def test_a_chunk_stops_before_a_quote_that_opened_within_a_hundred_lines(lines, end):
     assert delimited._before_open_quote(lines) == end
 
 
-@pytest.mark.parametrize(("width", "fewest", "most"), [(5, 1000, 1000), (250, 250, 530), (1000, 120, 200), (10_000, 50, 70), (50_000, 12, 13)])
-def test_the_wider_a_table_the_fewer_rows_are_looked_at_first(tmp_path, monkeypatch, width, fewest, most):
-    monkeypatch.setattr(delimited, "split", lambda text, _: Cells.from_rows([[]] * text.count("\n1")))
+@pytest.mark.parametrize(
+    ("width", "fewest", "most"),
+    [(5, 1000, 1000), (250, 250, 530), (1000, 120, 200), (10_000, 50, 70), (50_000, 12, 13)],
+)
+def test_the_wider_a_table_the_fewer_rows_are_looked_at_first(
+    tmp_path, monkeypatch, width, fewest, most
+):
+    monkeypatch.setattr(
+        delimited, "split", lambda text, _: Cells.from_rows([[]] * text.count("\n1"))
+    )
     monkeypatch.setattr(delimited, "find_dialect", lambda *_: (",", "."))
     (path := tmp_path / "t").write_bytes((b"1," * width + b"\n") * min(2000, 2_000_000 // width))
     looked_at = len(delimited.open_sheet(path, ReadOptions(encoding="utf-8")).head.lengths) + 1
@@ -100,12 +129,19 @@ def test_text_may_hold_one_zero_byte_in_a_hundred(tmp_path, zeros, binary):
         with pytest.raises(DataError, match="binary data"):
             delimited.open_sheet(path, ReadOptions(encoding="utf-8"))
     else:
-        assert delimited.open_sheet(path, ReadOptions(encoding="utf-8")).found["separator"] == "comma"
+        assert (
+            delimited.open_sheet(path, ReadOptions(encoding="utf-8")).found["separator"] == "comma"
+        )
 
 
 @pytest.mark.parametrize(
     ("lines", "wrapped"),
-    [(['"a,b,c"'] * 3 + ["x"] * 2, True), (['"a,b,c"'] * 2 + ["x"] * 2, False), (['"a,b"'] * 3, False), (['"a;b;c";;', ""] * 2, True)],
+    [
+        (['"a,b,c"'] * 3 + ["x"] * 2, True),
+        (['"a,b,c"'] * 2 + ["x"] * 2, False),
+        (['"a,b"'] * 3, False),
+        (['"a;b;c";;', ""] * 2, True),
+    ],
 )
 def test_lines_count_as_wrapped_if_most_are_one_quoted_cell_of_three(lines, wrapped):
     assert delimited._is_wrapped("\n".join(lines)) == wrapped
@@ -145,24 +181,37 @@ def test_a_grid_in_blocks_answers_as_the_table_of_its_cells_does(monkeypatch, on
     random = np.random.default_rng(seed)
     cells = random.choice(SPELLINGS, (31, 5))
     cells[:4], cells[:, 4] = random.choice(SPELLINGS[:3], (4, 5)), random.choice(SPELLINGS[:3], 31)
-    x = np.array([[np.nan if cell in ("", "NA", "oak") else float(cell) for cell in row] for row in cells])
-    grid = Grid(block_from_cells(Cells.from_rows(part.tolist()), ".", 5, [*range(5)]) for part in np.split(cells, [4, 13, 14]))
+    x = np.array(
+        [[np.nan if cell in ("", "NA", "oak") else float(cell) for cell in row] for row in cells]
+    )
+    grid = Grid(
+        block_from_cells(Cells.from_rows(part.tolist()), ".", 5, [*range(5)])
+        for part in np.split(cells, [4, 13, 14])
+    )
     for rows in (np.arange(31), np.flatnonzero(random.random(31) < 0.5), np.arange(1, 3)):
         for columns in map(np.array, ([0, 1, 2, 3, 4], [0, 3], [2, 3], [4])):
             part, words = x[np.ix_(rows, columns)], cells[np.ix_(rows, columns)]
             by_row, by_column = grid.count_numbers(rows, np.isin(range(5), columns))
             assert_array_equal(by_row, np.isfinite(part).sum(axis=1))
             assert_array_equal(by_column[columns], np.isfinite(part).sum(axis=0))
-            assert_array_equal(grid.count_words(TEXT, rows, columns, "row")[rows], (words == "oak").sum(axis=1))
-            assert_array_equal(grid.count_words(GAP, rows, columns, "column")[columns], (words == "NA").sum(axis=0))
-            assert_array_equal([grid.part(rows, columns), grid.matrix(rows, columns, True, quietly).T], [part] * 2)
+            assert_array_equal(
+                grid.count_words(TEXT, rows, columns, "row")[rows], (words == "oak").sum(axis=1)
+            )
+            assert_array_equal(
+                grid.count_words(GAP, rows, columns, "column")[columns], (words == "NA").sum(axis=0)
+            )
+            assert_array_equal(
+                [grid.part(rows, columns), grid.matrix(rows, columns, True, quietly).T], [part] * 2
+            )
             assert grid.spelled("column", columns[0], rows) == words[:, 0].tolist()
             assert grid.spelled("row", rows[-1], columns) == words[-1].tolist()
     oaks = grid.words.filter(pl.col("text") == "oak")
     grid.put(oaks, np.arange(len(oaks)))
     x[oaks["row"].to_numpy(), oaks["column"].to_numpy()] = np.arange(len(oaks))
     assert_array_equal(grid.part(np.arange(31), np.arange(5)), x)
-    assert_array_equal(grid.count_numbers(np.arange(31), np.ones(5, bool))[0], np.isfinite(x).sum(axis=1))
+    assert_array_equal(
+        grid.count_numbers(np.arange(31), np.ones(5, bool))[0], np.isfinite(x).sum(axis=1)
+    )
 
 
 @pytest.mark.parametrize("width", [31, 32, 127, 128, 300])
@@ -181,7 +230,11 @@ def test_a_long_typed_column_reads_as_its_cells_do(spellings):
 
 
 def test_numbers_are_spelled_without_a_needless_point():
-    for numbers, texts in (([3, -4, 9e14], "3 -4 900000000000000"), ([3, -0.5], "3 -0.5"), ([3, 1e19], "3 1e+19")):
+    for numbers, texts in (
+        ([3, -4, 9e14], "3 -4 900000000000000"),
+        ([3, -0.5], "3 -0.5"),
+        ([3, 1e19], "3 1e+19"),
+    ):
         assert " ".join(spelled_numbers(np.array(numbers, float))) == texts
 
 
@@ -189,7 +242,10 @@ def test_numbers_are_spelled_without_a_needless_point():
 def test_a_typed_table_is_read_in_blocks_of_cells(monkeypatch, width, head, blocks):
     monkeypatch.setattr(frames, "BLOCK_CELLS", 8000)
     sheet = frames.sheet_from_frame(pl.DataFrame(np.ones((2000, width))))
-    assert len(sheet.head.lengths) == 1 + head and len([*sheet.blocks(width, [], quietly)]) == 1 + blocks
+    assert (
+        len(sheet.head.lengths) == 1 + head
+        and len([*sheet.blocks(width, [], quietly)]) == 1 + blocks
+    )
 
 
 def role_of(role, *columns, last=(), titled=True):
@@ -262,14 +318,25 @@ def notes_on(*columns, chosen=None):
 
 def test_a_note_speaks_of_one_column_or_of_several_and_offers_the_other_way():
     codes, rest = ("q", mixed(1, 2, 3)), measured("abcde")
-    assert notes_on(("id", RANKS), *rest) == [("id is not a variable: identifiers.", "Use as a variable")]
-    assert notes_on(*measured(["Lat", "Long"]), *rest) == [("Lat, Long are not variables: coordinates.", "Use as variables")]
-    assert notes_on(*rest, *measured("xy")) == [("Are x, y measurements? Each looks like coordinates.", "Use as variables", "Leave out")]
+    assert notes_on(("id", RANKS), *rest) == [
+        ("id is not a variable: identifiers.", "Use as a variable")
+    ]
+    assert notes_on(*measured(["Lat", "Long", *"abc"])) == [
+        ("Lat, Long are not variables: coordinates.", "Use as variables")
+    ]
+    assert notes_on(*rest, *measured("xy")) == [
+        ("Are x, y measurements? Each looks like coordinates.", "Use as variables", "Leave out")
+    ]
     ((asked, *answers),) = notes_on(*rest, codes)
-    assert asked.startswith("Is q a measurement? It looks like group") and asked.endswith("Left out for now.")
+    assert asked.startswith("Is q a measurement? It looks like group") and asked.endswith(
+        "Left out for now."
+    )
     assert answers == ["Use as the class", "Use as a variable"]
     assert notes_on(rest[0], codes, *rest[1:])[0][1:] == ("Use as a variable", "Use as the class")
-    assert notes_on(("kind", groups(2)), rest[0], codes, *rest[1:])[0][1:] == ("Use as a variable", "Leave out")
+    assert notes_on(("kind", groups(2)), rest[0], codes, *rest[1:])[0][1:] == (
+        "Use as a variable",
+        "Leave out",
+    )
     assert not notes_on(*rest, codes, chosen={5: "variable"})
 
 
@@ -279,9 +346,21 @@ def test_a_column_that_is_mostly_missing_is_not_worth_a_question(count, asked):
     assert bool(notes_on(rest[0], codes, *rest[1:])) == asked
 
 
-@pytest.mark.parametrize(("items", "levels", "variables", "asked"), [(5, 3, 5, True), (5, 7, 2, True), (4, 3, 2, False), (5, 2, 2, False), (5, 8, 2, False), (5, 3, 6, False)])
+@pytest.mark.parametrize(
+    ("items", "levels", "variables", "asked"),
+    [
+        (5, 3, 5, True),
+        (5, 7, 2, True),
+        (4, 3, 2, False),
+        (5, 2, 2, False),
+        (5, 8, 2, False),
+        (5, 3, 6, False),
+    ],
+)
 def test_five_columns_with_the_same_few_words_are_asked_about(items, levels, variables, asked):
-    notes = notes_on(*((name, groups(levels)) for name in "qrstu"[:items]), *measured("abcdef"[:variables]))
+    notes = notes_on(
+        *((name, groups(levels)) for name in "qrstu"[:items]), *measured("abcdef"[:variables])
+    )
     assert any(f"Should the {items} columns" in note[0] for note in notes) == asked
 
 
@@ -291,8 +370,12 @@ def test_descriptions_go_on_after_up_to_two_measurements_among_them(amid, judged
     assert any("voltage is not" in note[0] for note in notes_on(*columns)) == judged
 
 
-@pytest.mark.parametrize(("width", "heading", "judged"), [(60, "q", True), (61, "q", False), (61, "vial id", True)])
-def test_in_a_wide_table_only_telling_headings_are_judged_amid_the_measurements(width, heading, judged):
+@pytest.mark.parametrize(
+    ("width", "heading", "judged"), [(60, "q", True), (61, "q", False), (61, "vial id", True)]
+)
+def test_in_a_wide_table_only_telling_headings_are_judged_amid_the_measurements(
+    width, heading, judged
+):
     rest = measured([a + b for a in "jkz" for b in "abcdefghijklmnopqrstuvwxyz"][: width - 1])
     for place in (1, width - 2):
         assert bool(notes_on(*rest[:place], (heading, np.arange(N)), *rest[place:])) == judged
@@ -301,22 +384,37 @@ def test_in_a_wide_table_only_telling_headings_are_judged_amid_the_measurements(
 @pytest.mark.parametrize(("count", "described"), [(9, True), (8, False)])
 def test_rows_above_words_in_the_top_quarter_describe_the_samples(count, described):
     rest = measured([f"gene {letter}" for letter in "abcdefg"[: count - 3]])
-    found = roles.find_row_roles(fields_of([*measured(["age", "mass"]), ("kind", groups(2)), *rest]), {})
+    found = roles.find_row_roles(
+        fields_of([*measured(["age", "mass"]), ("kind", groups(2)), *rest]), {}
+    )
     assert found.of[:4] == ["annotation" if described else "variable"] * 2 + ["class", "variable"]
 
 
 @pytest.mark.parametrize(
-    ("heading", "levels", "numeric", "by_heading"),
-    [("gene", 4, False, 3), ("wavelength", 4, True, 3), ("species", 3, False, 2), ("site", 4, False, -2.5), ("q", 4, True, 0), ("gene", 2, False, 1.5)],
+    ("likelier", "other"),
+    [
+        (("gene", 4, 0), ("species", 4, 0)),
+        (("species", 4, 0), ("q", 4, 0)),
+        (("q", 4, 0), ("site", 4, 9)),
+        (("q", 4, 9), ("q", 4, 1)),
+        (("q", 4, 9), ("species", 4, 0)),
+        (("gene", 4, 0), ("q", 4, 9)),
+        (("q", 3, 0), ("q", 2, 0)),
+        (("gene", 2, 0), ("q", 3, 0)),
+        (("species", 3, 0), ("gene", 2, 0)),
+        (("q", 3, 0), ("q", 12, 0)),
+        (("q", 4, 0), ("q", 4, 0, "numbers")),
+        (("q", 4, 9, "numbers"), ("q", 4, 0)),
+    ],
 )
-def test_a_column_names_variables_by_its_heading_and_by_the_sizes_that_it_explains(heading, levels, numeric, by_heading):
-    codes = np.arange(N) % levels
-    values = real() + codes
-    fields = fields_of([(heading, codes if numeric else groups(levels)), ("value", values)])
-    ranks = values.argsort().argsort()
-    explained = 1 - np.mean([ranks[codes == code].var() for code in range(levels)]) / ranks.var()
-    wanted = by_heading + 2 * (explained - levels / N) + (0 if numeric else 0.5) + 0.1 / levels
-    assert long._like_variables(fields, 0, 1) == pytest.approx(wanted)
+def test_which_column_is_likelier_to_name_the_variables(likelier, other):
+    def likeness(heading, levels, apart, numeric=False):
+        codes = np.arange(N) % levels
+        values = np.arange(N) // 12 + apart * codes
+        column = (heading, codes if numeric else groups(levels))
+        return long._like_variables(fields_of([column, ("value", values)]), 0, 1)
+
+    assert likeness(*likelier) > likeness(*other)
 
 
 def test_the_keys_of_a_long_table_are_the_fewest_that_tell_its_samples_apart():
@@ -348,8 +446,17 @@ def photographs(side, colours=1, blur=1.5):
         (photographs(9, 3), False, (9, 9, 3)),
         (photographs(9, 2), True, None),
         (photographs(9, 3, blur=0), False, None),
-        *(((photographs(side, colours, 0) > 0) * high, False, shape) for side, colours, high, shape in (
-            (28, 1, 1.0, (28, 28)), (28, 1, 9, (28, 28)), (28, 1, 1.5, None), (28, 1, -1, None), (27, 1, 1, None), (32, 3, 1, (32, 32, 3)))),
+        *(
+            ((photographs(side, colours, 0) > 0) * high, False, shape)
+            for side, colours, high, shape in (
+                (28, 1, 1.0, (28, 28)),
+                (28, 1, 9, (28, 28)),
+                (28, 1, 1.5, None),
+                (28, 1, -1, None),
+                (27, 1, 1, None),
+                (32, 3, 1, (32, 32, 3)),
+            )
+        ),
     ],
 )
 def test_rows_are_images_if_they_are_smooth_downwards_or_of_a_usual_size(x, certain, shape):
@@ -384,7 +491,13 @@ def test_positions_lie_on_a_line_of_even_steps_if_they_miss_by_a_fifth_at_most(p
 
 @pytest.mark.parametrize(
     ("shape", "patch", "squares"),
-    [((16, 25), None, (2, 3)), ((15, 25), None, None), ((5, 9), 5, (1, 1)), ((5, 9), 1, (5, 9)), ((11, 7, 3), 3, (3, 2))],
+    [
+        ((16, 25), None, (2, 3)),
+        ((15, 25), None, None),
+        ((5, 9), 5, (1, 1)),
+        ((5, 9), 1, (5, 9)),
+        ((11, 7, 3), 3, (3, 2)),
+    ],
 )
 def test_a_photograph_is_cut_into_whole_squares_and_says_what_they_cover(shape, patch, squares):
     image = normal(*shape)
@@ -392,7 +505,9 @@ def test_a_photograph_is_cut_into_whole_squares_and_says_what_they_cover(shape, 
     assert dataset.map_shape == squares
     if squares:
         (down, across), side = squares, patch or 8
-        assert_array_equal(dataset.as_photograph(dataset.values), image[: down * side, : across * side])
+        assert_array_equal(
+            dataset.as_photograph(dataset.values), image[: down * side, : across * side]
+        )
         assert f"cut into {down * across} squares of {side} × {side}" in said(dataset)
         assert (f"cover {down * side} × {across * side} of its" in said(dataset)) == (side > 1)
 
@@ -438,7 +553,9 @@ def test_every_letter_of_compressed_jcamp(repeats):
     assert jcamp_dx._ordinates(table, 999) == [*wanted, 1, 1]
 
 
-@pytest.mark.parametrize(("check", "sound"), [("C", True), ("D", True), ("B", True), ("E", False), ("A", False)])
+@pytest.mark.parametrize(
+    ("check", "sound"), [("C", True), ("D", True), ("B", True), ("E", False), ("A", False)]
+)
 def test_a_check_value_in_jcamp_may_be_off_by_rounding_only(check, sound):
     if sound:
         assert jcamp_dx._ordinates(f"1 AK\n2 {check}I", 3) == [1, 3, 9]
@@ -466,7 +583,18 @@ def test_spc_is_known_under_any_name_if_its_size_fits_its_header(tmp_path, form,
 
 @pytest.mark.parametrize(
     ("code", "title"),
-    [(1, "Wavenumber (cm⁻¹)"), (2, "Wavelength (µm)"), (4, "Time (s)"), (5, "Time (min)"), (6, "Frequency (Hz)"), (9, "m/z"), (10, "Chemical shift (ppm)"), (13, "Raman shift (cm⁻¹)"), (14, "Energy (eV)"), (0, "")],
+    [
+        (1, "Wavenumber (cm⁻¹)"),
+        (2, "Wavelength (µm)"),
+        (4, "Time (s)"),
+        (5, "Time (min)"),
+        (6, "Frequency (Hz)"),
+        (9, "m/z"),
+        (10, "Chemical shift (ppm)"),
+        (13, "Raman shift (cm⁻¹)"),
+        (14, "Energy (eV)"),
+        (0, ""),
+    ],
 )
 def test_spc_names_its_axis_by_a_code(tmp_path, code, title):
     content = bytearray(instrument_files.spc([1, 2, 3], [[4, 5, 6]]))
