@@ -100,7 +100,7 @@ def test_the_manual_has_every_page_and_no_dead_link():
 
 
 def test_values_are_frozen():
-    """Threads and the undo history share them. Only two readers' drafts are filled in bit by bit."""
+    """Threads and the undo history share them. Only the readers' drafts are filled in."""
     paths = (path for folder in ("engine", "gui/figures") for path in (ROOT / folder).rglob("*.py"))
     modules = (
         import_module(

@@ -41,7 +41,8 @@ def test_every_type_of_idx(tmp_path, code, dtype):
 
 
 @pytest.mark.parametrize(
-    ("code", "dtype"), [*zip((1, 2, 3, 4, 5, 12, 13, 14, 15), ["u1", "i2", "i4", "f4", "f8", "u2", "u4", "i8", "u8"])]
+    ("code", "dtype"),
+    [*zip((1, 2, 3, 4, 5, 12, 13, 14, 15), ["u1", "i2", "i4", "f4", "f8", "u2", "u4", "i8", "u8"])],
 )
 def test_every_type_of_envi_in_a_file_that_is_known_by_its_size(tmp_path, code, dtype):
     (tmp_path / "c.odd").write_bytes(bytes(5) + extremes(dtype).tobytes())
@@ -132,7 +133,8 @@ def test_a_pickle_that_unfolds_into_too_much_is_refused(tmp_path, monkeypatch):
 
 
 def test_arff_takes_an_attribute_called_class_before_its_last(tmp_path):
-    header = "@relation r\n@attribute Class {p,q}\n@attribute a real\n@attribute b real\n@attribute z {u,v}"
+    header = "@relation r\n@attribute Class {p,q}\n@attribute a real\n@attribute b real\n"
+    header += "@attribute z {u,v}"
     rows = "".join(
         f"\n{'pq'[i % 2]},{a},{b},{'uv'[i // 3]}" for i, (a, b) in enumerate(normal(6, 2))
     )
