@@ -13,6 +13,7 @@ from engine.data.dataset import Annotation
 from engine.project.project import Analysis, Project
 from gui.figures import listings
 from gui.figures.catalogue import TABS
+from gui.figures.generated import probe_moved
 from gui.figures.parts import as_image, is_curve
 from gui.figures.scree import Spacing, kept_at
 from gui.figures.space import Box, spun
@@ -478,3 +479,28 @@ def test_each_cell_of_a_new_sample_stands_under_its_own_heading():
             [float(listing.cell(i, column)[0] or "nan") for i in (9, 10, 11)], values, 1e-3
         )
         assert_allclose(listing.keys(column)[9:], values)
+
+
+def test_the_keys_move_the_probe_along_the_components_on_show():
+    def moved(at, across, up):
+        return dict(probe_moved(scene(wine(), {"probe.at": at}, axes=(2, 0)), across, up))
+
+    press = moved((), 1, 0)[2]
+    assert 0 < press < 1
+    assert moved(((0, 1.5), (2, -1.0)), 3, -2) == {2: -1 + 3 * press, 0: 1.5 - 2 * press}
+    assert moved((), 0, 0) == {0: 0, 2: 0}
+
+
+@pytest.mark.parametrize("name", ["s0", "s19999", "s20000", "s39999", "s40000", "s40009"])
+def test_a_search_finds_a_name_anywhere_in_a_long_table(name):
+    names, shares = [f"s{i}" for i in range(40_010)], []
+    whole = listings.Listing("samples", np.arange(len(names)), 1, str, None, None, names)
+    found = whole.arranged(name.upper(), -1, False, None, lambda _, share: shares.append(share))
+    assert found.ids.tolist() == [int(name[1:])]
+    assert shares == pytest.approx([0, 0.5, 1], abs=0.001)
+
+
+def test_the_table_of_variables_gives_contributions_two_decimals_and_the_rest_four():
+    listing = figure("all_variables", wine())
+    decimals = [len(listing.cell(0, column)[0].split(".")[1]) for column in range(1, 9)]
+    assert decimals == [4, 4, 4, 2] * 2
