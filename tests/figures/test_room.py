@@ -11,13 +11,14 @@ from engine.base.colouring import signed_pixels
 from engine.base.errors import quietly
 from engine.data.dataset import Annotation
 from engine.project.project import Analysis, Project
-from gui.figures import listings
+from gui.figures import listings, parts
 from gui.figures.catalogue import TABS
 from gui.figures.generated import probe_moved
+from gui.figures.lesson import steps_for
 from gui.figures.parts import as_image, is_curve
 from gui.figures.scree import Spacing, kept_at
 from gui.figures.space import Box, spun
-from gui.plotting.marks import Arrows, Bars, Curves, Labels, Line, Points, Segments, Text
+from gui.plotting.marks import Arrows, Bars, Curves, Labels, Line, Points, Rule, Segments, Text
 
 from ..engine.made import normal, uncorrelated
 from ..helpers import low_rank
@@ -27,6 +28,7 @@ from .cases import (
     dataset,
     figure,
     holds,
+    images,
     iris,
     marks,
     number,
@@ -504,3 +506,40 @@ def test_the_table_of_variables_gives_contributions_two_decimals_and_the_rest_fo
     listing = figure("all_variables", wine())
     decimals = [len(listing.cell(0, column)[0].split(".")[1]) for column in range(1, 9)]
     assert decimals == [4, 4, 4, 2] * 2
+
+
+@pytest.mark.parametrize("span", [(-2, -1), (-1, 0), (-0.5, 0.5), (0, 1), (1, 2)])
+def test_curves_have_a_line_at_zero_if_that_lies_inside_the_axis(span):
+    drawn = parts.curves(spectra(normal(5, 20)).result, [("", np.ones(20), "ink")], span=span)
+    assert [(rule.at, rule.upright) for rule in marks(drawn, Rule)] == [(0, False)] * (
+        span[0] * span[1] < 0
+    )
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 4])
+@pytest.mark.parametrize(("largest", "reach"), [(0.3, 2), (2.5, 3), (2.9, 4), (9.4, 10)])
+def test_profiles_lie_side_by_side_about_their_name_on_an_axis_of_whole_deviations(
+    count, largest, reach
+):
+    named = [(f"s{i}", np.array([0.1, -largest, 0, 0.2]), "ink") for i in range(count)]
+    drawn = parts.profile(iris().result, named, [0])
+    bars = marks(drawn, Bars)
+    places = np.array([each.places for each in bars])
+    assert_allclose(places.mean(axis=0), range(4), atol=1e-12)
+    assert_allclose(np.diff(places, axis=0), bars[0].thickness)
+    assert 0.6 < count * bars[0].thickness < 0.9 and drawn.x.span == (-reach, reach)
+
+
+def test_the_lessons_table_is_grey_for_images_and_has_numbers_in_up_to_400_cells():
+    def matrix(analysis):
+        page = [each.title for each in steps_for(analysis)].index("Data")
+        return figure("steps", analysis, glance={"page": page}).charts[-1].marks[0]
+
+    assert not np.ptp(matrix(images()).pixels, axis=2).any()
+    assert np.ptp(matrix(iris()).pixels, axis=2).any()
+    assert [bool(matrix(table(normal(20, p))).texts) for p in (20, 21)] == [True, False]
+
+
+def test_a_weight_of_zero_has_a_bar_like_any_other():
+    drawn = parts.bars(iris().result, np.array([0.5, 0, -0.5, 1]), np.arange(4), "")
+    assert [each.places.tolist() for each in marks(drawn, Bars)] == [[0, 1, 3], [2]]
