@@ -91,6 +91,13 @@ def test_a_doubtful_code_needs_three_columns_and_a_third_of_all(coded, plain, ta
     assert bool(cleaned(*[[77, *SPREAD]] * coded, *[[25, *SPREAD]] * plain)[1]) == taken
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_column_that_shows_a_code_most_clearly_speaks_for_the_others(order):
+    clear, faint = [99, 99, *SPREAD], [99, *np.linspace(3, 27.1, len(SPREAD) + 1)]
+    values, notes = cleaned(*[clear, faint][::order])
+    assert outcome(notes) == "done" and np.isnan(values).sum() == 3
+
+
 def test_a_negative_code_holds_in_every_column_and_a_positive_one_where_it_stands_out():
     wide = [*np.linspace(-5000, 5000, 15)]
     values, (note,) = cleaned([-999, *SPREAD], [-999, *wide])

@@ -121,7 +121,7 @@ def symbols(count=40, with_digit=20, starts=40):
     (GOOD, {"side": symbols(30)}),
     (0, {"side": symbols(29)}),
     *((GOOD, {"side": symbols(with_digit=count)}) for count in (13, 37)),
-    *((0, {"side": symbols(with_digit=count)}) for count in (12, 38)),
+    *((0, {"side": symbols(with_digit=count)}) for count in (5, 12, 38, 40)),
     (GOOD, {"side": symbols(starts=16)}),
     (0, {"side": symbols(starts=15)}),
     (FAIR, {"side": some([f"{word} acid" for word in WORDS], 6, 11)}),

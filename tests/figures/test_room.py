@@ -16,6 +16,7 @@ from gui.figures.catalogue import TABS
 from gui.figures.generated import probe_moved
 from gui.figures.lesson import steps_for
 from gui.figures.parts import as_image, is_curve
+from gui.figures.reconstruction import storage_in_words
 from gui.figures.scree import Spacing, kept_at
 from gui.figures.space import Box, spun
 from gui.plotting.marks import Arrows, Bars, Curves, Labels, Line, Points, Rule, Segments, Text
@@ -543,3 +544,49 @@ def test_the_lessons_table_is_grey_for_images_and_has_numbers_in_up_to_400_cells
 def test_a_weight_of_zero_has_a_bar_like_any_other():
     drawn = parts.bars(iris().result, np.array([0.5, 0, -0.5, 1]), np.arange(4), "")
     assert [each.places.tolist() for each in marks(drawn, Bars)] == [[0, 1, 3], [2]]
+
+
+@pytest.mark.parametrize(
+    ("p", "facts", "offered"),
+    [
+        (4, {"kind": "aabb"}, False),
+        (5, {"kind": "aabb"}, False),
+        (6, {"kind": "aabb"}, True),
+        (4, {"kind": "aabb", "hours": range(4)}, True),
+        (4, {"hours": range(4)}, True),
+        (4, {}, True),
+    ],
+)
+def test_the_trend_is_offered_except_for_a_few_measurements_of_known_classes(p, facts, offered):
+    assert KINDS["trend"].applies(table(normal(4, p), **facts)) == offered
+
+
+def test_a_box_is_drawn_about_its_place_with_the_median_its_boldest_line():
+    made = table(np.exp(normal(3, 30)), settings=Settings(steps=(step("log"),)))
+    drawn = chart("before_and_after", made)
+    lines = marks(drawn, Line)
+    for place, (whiskers, box, median) in enumerate(zip(lines[::3], lines[1::3], lines[2::3])):
+        assert set(whiskers.x) == {place} and set(box.x) == set(median.x)
+        assert np.mean(median.x) == pytest.approx(place) and 0.5 < np.ptp(median.x) < 0.8
+        assert median.width > box.width == whiskers.width > 0 and box.filled
+
+
+def test_a_rebuilt_image_stands_in_one_full_row_with_its_original_and_the_rest():
+    for drawn in figure("reconstruction", images()).charts:
+        assert drawn.marks[0].columns == len(drawn.marks[0].images)
+
+
+@pytest.mark.parametrize(
+    ("saved", "words"),
+    [
+        (-1, "no"),
+        (0, "no"),
+        (0.01, "1%"),
+        (0.984, "98%"),
+        (0.99, "99.0%"),
+        (0.9951, "99.5%"),
+        (0.99999, "99.9%"),
+    ],
+)
+def test_saved_storage_is_never_rounded_up_to_all(saved, words):
+    assert storage_in_words(saved) == f"{words} storage saved"
