@@ -150,7 +150,7 @@ def with_few_components(bar):
         ("Finding the reasons", judged),
         ("Finding the nearest class", judged),
         ("Drawing", drawn),
-        ("Centring", lambda bar: columns.moments(SITES.values, bar)),
+        ("Centring", lambda bar: columns.moments(normal(300, 3), bar)),
     ],
 )
 def test_a_measure_is_the_same_in_small_blocks(monkeypatch, doing, work):

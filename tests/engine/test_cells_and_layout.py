@@ -340,6 +340,11 @@ def with_column(values, name="q"):
         (["5 cm", "7 mm", "6 cm", "4 cm"], None, ""),
         (["5 K", "7 K", "6 K", "4 K"], 5, "q (K)"),
         (["5K", "700", "600", "400"], 5000, "read as thousand, million and billion in q"),
+        (["5K", "7M", "6K", "4K"], 5000, "read as thousand"),
+        (["5K", "7M", "6B", "4K"], 5000, "read as thousand"),
+        (["5K", "7K", "600", "400"], 5, "q (K)"),
+        (["5K", "7K", "600", "400", "300"], 5000, "read as thousand"),
+        (["5K", "7K", "6K", "400", "300"], 5, "q (K)"),
         (["5 cm", "7 cm", "tall", "short", "wide"], None, ""),
         (["5 cm", *map(str, normal(9).round(2))], 5, "q (cm)"),
         (["5 cm", *map(str, normal(10).round(2))], np.nan, "such as “5 cm” under q (line 2)."),
@@ -352,7 +357,7 @@ def with_column(values, name="q"):
             "Text among numbers",
         ),
     ],
-    ids=range(12),
+    ids=range(17),
 )
 def test_cells_with_units_or_words_among_numbers(opened, values, first, told):
     dataset = opened(with_column(values), samples_in="rows", roles=(("a", "variable"),))

@@ -310,7 +310,7 @@ def with_axis_again(n):
 @cases(
     (DECISIVE, down(5, "wavelength")),
     (0, {"side": [400, 420, 410, 430], "corner": "wavelength"}),
-    (STRONG, down(500, "m/z", 9, 400.5)),
+    *((STRONG, down(count, "m/z", 9, 400.5)) for count in (500, 600)),
     (0, down(499, "m/z", 9, 400.5)),
     (0, down(500, "m/z", 9)),
     (0, down(500, "x", 9, 400.5)),
