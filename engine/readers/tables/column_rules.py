@@ -34,6 +34,7 @@ _WHOLE_SPANS = {("month", 1, 12), ("mo", 1, 12), ("day", 1, 31)}
 _SHORT = {"mo", "dy", "hr", "mon", "tag", "dia", "second"}  # Mo and Dy are elements
 _NUMBERING = re.compile(r"\w*((?<!o)(?<!ac)(?<!lip)id|num|number|nr|no|index|record|seqn?)")
 _POSITION = re.compile(r"time|t|zeit|depth|age|distance|epoch|frame|step|cycle|scan|days|hours")
+_ALONG = re.compile(r"|.*[(\[ _.]([cmk]?m|m?s|sec|min|h|d|ka|yrs?)[)\]]?")  # or no heading at all
 _ELAPSED = re.compile(r"(time ?point|(time|hour|day|week|month)s? (in|on|of|since|after|post))\b")
 _HOUSEKEEPING = re.compile(
     r"(live |real |elapsed |count |acquisition )time|dilution( factor)?|vial|well"
@@ -198,7 +199,7 @@ def positions(column: Column) -> Verdict | None:
     if elapsed:
         return Verdict("the time or place of each row", LIKELY)
     if values.evenly_spaced and not column.half(lambda p: p.evenly_spaced):
-        strength = LIKELY if column.first or values.n >= LONG else POSSIBLE
+        strength = LIKELY if _ALONG.fullmatch(column.heading) else POSSIBLE
         return Verdict("the time or place of each row, in even steps", strength)
     return None
 
@@ -243,7 +244,8 @@ def sample_size(column: Column) -> Verdict | None:
     if column.words == ["sample", "size"]:
         return Verdict("the size of each sample")
     if column.words == ["n"] and column.few(lambda p: p.whole):
-        return Verdict("the size of each sample", LIKELY if column.heading == "n" else POSSIBLE)
+        likely = column.heading == "n" and column.leading
+        return Verdict("the size of each sample", LIKELY if likely else POSSIBLE)
     return None
 
 
