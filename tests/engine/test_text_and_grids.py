@@ -618,3 +618,20 @@ def test_spc_names_its_axis_by_a_code(tmp_path, code, title):
     content[28] = code
     (path := tmp_path / "t.spc").write_bytes(content)
     assert read(path).axis_title == title
+
+
+@pytest.mark.parametrize("column", range(4))
+def test_a_column_asked_for_verbatim_keeps_its_spelling_in_rows_of_any_length(column):
+    rows = [["01", "02", "03", "04", "05"], ["06", "07"], ["08", "09", "010"], ["011"]]
+    words = block_from_cells(Cells.from_rows(rows), ".", 5, [column]).words
+    kept = [(index, column, row[column]) for index, row in enumerate(rows) if row[column:]]
+    assert words.select("row", "column", "text").rows() == kept
+
+
+def test_if_no_column_is_a_measurement_all_that_hold_numbers_are_offered(tmp_path):
+    rows = (f"{i + 1},,{'ab'[i % 2]},{2000 + i // 3}" for i in range(12))
+    (path := tmp_path / "t.csv").write_text("\n".join(["id,blank,kind,year", *rows]))
+    aside = (("id", "annotation"), ("year", "annotation"))
+    with pytest.raises(DataError, match="No column holds measurements") as refusal:
+        read(path, ReadOptions(roles=aside))
+    assert read(path, ReadOptions(**refusal.value.remedy.reread)).variable_names == ["id", "year"]
