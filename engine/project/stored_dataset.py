@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -117,17 +117,33 @@ def _with_values(dataset: Dataset, names: list[str], progress: Progress) -> Data
     if options.sample_sheet:  # the project has what it said
         options = replace(options, sample_sheet=None, label=None)
     try:
-        found = read_checked(source, options, names, dataset.checksum, progress)
-        if not isinstance(dataset.variable_names, Numbered):
-            # The release that saved it may have guessed otherwise about some columns.
-            wanted, have = set(dataset.variable_names), set(found.variable_names)
-            roles = [(name, "variable" if name in wanted else "ignored") for name in wanted ^ have]
-            if roles:
-                options = replace(options, roles=(*options.roles, *roles))
-                found = read_checked(source, options, names, dataset.checksum, progress)
+        found = _read_as_before(
+            dataset,
+            options,
+            lambda how: read_checked(source, how, names, dataset.checksum, progress),
+        )
     except SourceChanged as error:
         raise SourceNeeded(str(error)) from error
     return replace(dataset, values=found.values, files=found.files, stamp=found.stamp)
+
+
+def _read_as_before(
+    saved: Dataset, options: ReadOptions, read: Callable[[ReadOptions], Dataset]
+) -> Dataset:
+    """The release that saved it may have guessed otherwise about blanks, sides and columns."""
+    offered = (remedy.reread.get("rules", ()) for note in saved.notes for remedy in note.remedies)
+    if not any("absent-as-zero" in dict(rules) for rules in offered):
+        options = replace(options, rules=(("absent-as-zero", False), *options.rules))
+    found = read(options)
+    if isinstance(saved.variable_names, Numbered):
+        return found
+    wanted = set(saved.variable_names)
+    for side in ("rows", "columns"):
+        if wanted.isdisjoint(found.variable_names):
+            found = read(options := replace(options, samples_in=side))
+    differing = wanted ^ set(found.variable_names)
+    roles = [(name, "variable" if name in wanted else "ignored") for name in differing]
+    return read(replace(options, roles=(*options.roles, *roles))) if roles else found
 
 
 def _sound(values: Sparse) -> bool:
