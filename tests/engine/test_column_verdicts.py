@@ -304,8 +304,9 @@ def test_numbers_within_groups(heading, values, wanted, table):
     ("age", uneven(19), NEVER),
     ("age", uneven(12).repeat(2), NEVER),
     ("age", real(), NEVER),
-    ("q", np.arange(19) / 4, "LLPP--"),
-    ("q", np.arange(20) / 4, "LLLL--"),
+    ("q", np.arange(20) / 4, "PPPP--"),
+    ("q (s)", np.arange(20) / 4, "LLLL--"),
+    ("", np.arange(20) / 4, "LLLL--"),
     ("days after sowing (d)", mixed(3, 7), "LLLL--"),
     ("days after sowing", mixed(3, 7.5), NEVER),
     ("days after sowing", SCATTERED, NEVER),
@@ -344,7 +345,7 @@ def test_an_instruments_records(heading, values, wanted, table):
 
 
 @cases(
-    ("n", SCATTERED, "LLLL-L"),
+    ("n", SCATTERED, "LLLL-P"),
     ("N", SCATTERED, "PPPP-P"),
     ("n", SCATTERED, NEVER, like(1, 9)),
     ("n", real(), NEVER),
