@@ -32,6 +32,7 @@ from ..widgets.feedback import Banner
 from . import publishing
 
 Write = Callable[[Path, Progress], Any]  # may return warnings for the user
+ENDINGS = re.compile(r"(\.[a-z][a-z0-9]*)?(\.gz)?$", re.I)  # other full stops are part of the name
 EIGEN_IMAGES = r"(mean|[PR]C\d+|rebuilt_k\d+_.*)\.(png|tif)"
 
 
@@ -93,7 +94,7 @@ class Exports(QObject):
             self.banner.say(" ".join(warnings))
 
     def suggested_name(self, what: str) -> str:
-        return f"{self.workspace.current.dataset.name.split('.')[0]} {what}".strip()
+        return f"{ENDINGS.sub('', self.workspace.current.dataset.name)} {what}".strip()
 
     def _write_file(self, path: Path, write: Write) -> None:
         inputs = self.workspace.current.project.inputs

@@ -193,7 +193,8 @@ def variable_listing(analysis: Analysis, progress: Progress) -> Listing:
         [of(result, [index]).T for index in axes for of in variables.QUANTITIES.values()]
     )
     extras = variables.supplementary(result, axes)
-    for column in result.settings.excluded_variables if extras else ():
+    excluded = [column for column in result.settings.excluded_variables if column < len(names)]
+    for column in excluded if extras else ():
         for axis, correlation in enumerate(extras.get(names[column], ())):
             table[4 * axis + 1 : 4 * axis + 3, column] = correlation, correlation**2
 

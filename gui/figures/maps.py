@@ -84,7 +84,7 @@ def _dotted(result: Result, palette: np.ndarray, codes: np.ndarray, legend: Lege
 def _one_score(result: Result, index: int, contrast: float, progress: Progress) -> Chart:
     scores = result.score(index, progress)
     reach = maps.reach(scores, contrast)
-    legend = Legend(title=f"PC{index + 1}", scale=Scale(DIVERGING, -reach, reach))
+    legend = Legend(title=result.name(index), scale=Scale(DIVERGING, -reach, reach))
     if not result.dataset.map_shape:
         return _dotted(result, ramp(DIVERGING), levels_of(scores, -reach, reach), legend)
     return _laid_out(result, signed_pixels(maps.on_map(result, scores), reach), legend)
@@ -96,7 +96,8 @@ def _composite(result: Result, indices: list[int], contrast: float, progress: Pr
         scores = result.score(index, progress)
         low, high = maps.limits(scores, contrast)
         channels.append(levels_of(scores, low, high))
-        entries.append(Entry(f"PC{index + 1}: {readable(low)} to {readable(high)}", colour, SQUARE))
+        text = f"{result.name(index)}: {readable(low)} to {readable(high)}"
+        entries.append(Entry(text, colour, SQUARE))
     legend = Legend(entries, above=True)
     if not result.dataset.map_shape:
         coarse = np.column_stack(channels) // DOT_SHADE_STEP * DOT_SHADE_STEP + DOT_SHADE_STEP // 2

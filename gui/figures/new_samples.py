@@ -74,9 +74,7 @@ def data_with_new(scene: Scene, progress: Progress) -> Listing:
         place = None if column in own.text_columns else matching(column)
         return np.append(own.keys(column), others.keys(place) if place else others.ids * np.nan)
 
-    groups = [
-        (levels, np.append(codes, np.full(len(others.ids), -1))) for levels, codes in own.groups
-    ]
+    groups = [(levels, np.append(codes, np.full(len(filed), -1))) for levels, codes in own.groups]
     return replace(own, ids=np.arange(len(names)), cell=cell, keys=keys, names=names, groups=groups)
 
 

@@ -47,8 +47,8 @@ ROLES = {"accent": GROUP_COLOURS[0], "muted": GROUP_COLOURS[-1]}
 
 
 def _colourings(analysis: Analysis) -> dict[int | None, str]:
-    count = min(analysis.result.count, MOST_COLOURING)
-    return {None: "As in the scores"} | {index: f"Score on PC{index + 1}" for index in range(count)}
+    result, count = analysis.result, min(analysis.result.count, MOST_COLOURING)
+    return {None: "As in the scores"} | {i: f"Score on {result.name(i)}" for i in range(count)}
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def _style(scene: Scene, progress: Progress) -> Style:
         return usual
     values = np.full(len(scene.dataset.values), np.nan)
     values[result.rows] = result.score(index or 0, progress)
-    return by_value(scene, Annotation(f"PC{(index or 0) + 1}", values))._replace(shown=usual.shown)
+    return by_value(scene, Annotation(result.name(index or 0), values))._replace(shown=usual.shown)
 
 
 def _digest(values: np.ndarray) -> bytes:
@@ -225,7 +225,7 @@ def stacked_loadings(scene: Scene, progress: Progress) -> Figure:
     for index in indices:
         values, colour = result.loadings([index])[0], GROUP_COLOURS[index % len(GROUP_COLOURS)]
         span = span_of(values, [0], margin=0.22 if options.peaks else 0.06)
-        chart = curves(result, [("", values, colour)], f"PC{index + 1}", span, peaks=True)
+        chart = curves(result, [("", values, colour)], result.name(index), span, peaks=True)
         tops = peaks.strongest_variables(result, values, options.peaks)
         places, count = x[result.columns[tops]], len(tops)
         texts = [peaks.place_in_words(x, place) for place in places]

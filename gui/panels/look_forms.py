@@ -79,7 +79,7 @@ class StyleForm(Form):
         ]
         for edit, own in zip(edits, self._limits().get(axis.usual_title, (None, None))):
             edit.setPlaceholderText("All")
-            edit.setText("" if own is None else f"{own:g}")
+            edit.setText("" if own is None else f"{own:.12g}")
         self.form.addRow(f"{way} limits", row(*edits))
 
 

@@ -65,7 +65,7 @@ class ScoresPanel(FigurePanel):
         self.menu.addSeparator()
         for index in sorted(set(scene.axes)):
             flip = partial(look, "flip", flipped=tuple(sorted(set(view.flipped) ^ {index})))
-            add_switch(self.menu, f"Flip PC{index + 1}", index in view.flipped, flip)
+            add_switch(self.menu, f"Flip {scene.result.name(index)}", index in view.flipped, flip)
         if view.hidden_groups:
             self.menu.addAction("Show all groups", lambda: look("groups shown", hidden_groups=()))
 

@@ -125,14 +125,14 @@ class SelectionBar(QWidget):
         if not workspace.analysis:
             return
         result, spotlight = workspace.current.result, workspace.spotlight
-        shown = (result.model, spotlight, workspace.selection)
+        shown = (result.model, result.dataset, spotlight, workspace.selection)
         if self._shown and all(map(operator.is_, shown, self._shown)):
             return
         self._shown = shown
         dataset, parts, left_out = result.dataset, [], False
         for of, names, used in (
             ("sample", dataset.sample_names, result.rows),
-            ("variable", dataset.variable_names, result.columns),
+            ("variable", result.variable_names, result.columns),
         ):
             mask = workspace.selection[f"{of}s"]
             if len(chosen := mask.nonzero()[0]):
