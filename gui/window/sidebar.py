@@ -81,21 +81,20 @@ class Sidebar(QScrollArea):
 
     def _sync(self) -> None:
         analysis = self.workspace.analysis
-        if (
-            not analysis
-            or (
-                shown := (
-                    analysis.result.model,
-                    analysis.result.flipped,
-                    analysis.dataset,
-                    analysis.project.new,
-                    analysis.project.test,
-                )
-            )
-            == self._shown
-        ):
+        if not analysis:
             return
-        self._shown, dataset, result = shown, analysis.dataset, analysis.result
+        project, dataset, result = analysis.project, analysis.dataset, analysis.result
+        shown = (
+            result.model,
+            result.flipped,
+            dataset,
+            project.new,
+            project.test,
+            project.supplementary,
+        )
+        if shown == self._shown:
+            return
+        self._shown = shown
         self.name.setText(breakable(dataset.name[:80]))
         self.name.setToolTip(as_tooltip(str(dataset.source or "")))
         (n, p), shape = result.prepared.shape, dataset.image_shape
@@ -125,7 +124,7 @@ class Sidebar(QScrollArea):
             self.notes.addWidget(label(f"The report lists {rest:,} more.", "caption"))
         for note in analysis.new_notes[:MOST_NOTES]:
             self._add(note, self._follow_for_new)
-        if test := analysis.project.test:
+        if test := project.test:
             self._add(
                 Note(f"{test.name} is the test set.", remedies=(Remedy("Remove it"),)),
                 partial(self._forget, "test"),

@@ -58,3 +58,11 @@ def test_exports_are_named_after_the_whole_name_of_the_data(app, name, stem):
     app.workspace.begin(Analysis.of(Project(replace(dataset(IRIS_X), name=name))), None, True)
     app.settle()
     assert app.window.exports.suggested_name("report") == f"{stem} report"
+
+
+def test_an_excluded_sample_that_becomes_supplementary_gets_its_note(iris):
+    iris.workspace.select("samples", np.array([7]))
+    iris.press("Exclude")
+    iris.workspace.select("samples", np.array([7]))
+    iris.menu(iris.window.selection_bar.menu, "Make the selection supplementary")
+    assert "1 supplementary sample shown but not fitted." in iris.text()
