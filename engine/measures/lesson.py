@@ -44,6 +44,10 @@ class Cloud(NamedTuple):
         """Its two directions, one a column."""
         return np.linalg.eigh(self.covariance)[1][:, :0:-1]
 
+    def turn_from(self, degrees: float) -> float:
+        """From a line at this angle to the best one, the shorter way round."""
+        return (self.best_angle - degrees + 90) % 180 - 90
+
     def variance_along(self, degrees: np.ndarray | float) -> np.ndarray:
         axis = direction(degrees)
         return np.einsum("i...,ij,j...->...", axis, self.covariance, axis).clip(0)

@@ -7,10 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import (
-    QItemSelectionModel,
-    QSize,
-)
+from PySide6.QtCore import QItemSelectionModel
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QCheckBox,
@@ -45,7 +42,6 @@ from .preview_model import PreviewModel
 LONGEST_VERDICT, MOST_OFFERED = 400, 200
 ACROSS = 5  # options in a row
 SIZE = 940, 560
-FRAME = 20, 40  # room for the window's border and title bar
 LONG_PARTS = {
     "sample": ("Sample column", "The column that says which sample a value belongs to"),
     "variable": ("Variable column", "The column that says what was measured"),
@@ -133,8 +129,7 @@ class ImportDialog(QDialog):
         footer = row(self.verdict, button("Cancel", "Change nothing", self.reject), self.ok)
         footer.setStretch(0, 1)
         self.setLayout(column(self.grid, self.table, self.role_row, footer, gap=8, margins=[12]))
-        room = self.screen().availableGeometry().size() - QSize(*FRAME)
-        self.resize(QSize(*SIZE).boundedTo(room))
+        self.resize(*SIZE)
         self.finished.connect(self.worker.drop)
         self._look()
 

@@ -12,7 +12,7 @@ from engine.project.project import Analysis
 from ..plotting.marks import Chart, Figure, Labels, Points, Tiles, span_of
 from .kind import FigureKind, never
 from .options import Options, option
-from .parts import curves, is_curve, picture, profile, value_title
+from .parts import NEGATIVE, POSITIVE, curves, is_curve, picture, profile, value_title
 from .scene import Scene
 from .scores import score_chart
 
@@ -94,7 +94,7 @@ def one_component(scene: Scene, progress: Progress) -> Figure:
     spread = float(result.deviations[index])
     places = [{index: step * spread} for step in (-3, deviations, 3)]
     names = ["−3 SD", f"{deviations:+.1f} SD".replace("-", "−") if deviations else "Mean", "+3 SD"]
-    colours = ("#4a8cc7", "ink", "#d9694f")
+    colours = (NEGATIVE, "ink", POSITIVE)
     if result.dataset.image_shape:
         chart = Chart([Tiles([picture(result, result.generate(at)) for at in places], names, 3)])
     elif is_curve(result):

@@ -29,7 +29,7 @@ from ..plotting.marks import (
 )
 from .look import Look
 from .options import Options, option
-from .parts import positions_named
+from .parts import CROSS, positions_named
 from .samples import style_of, with_guests
 from .scene import Scene
 from .space import Box
@@ -96,10 +96,9 @@ def _round_origin(
 ) -> Chart:
     """As wide as it is high, with room for the cloud whichever way it is turned."""
     reach = room * reach_of(np.hypot(*cloud.points))
-    cross = [Rule(0, colour="line"), Rule(0, upright=False, colour="line")]
     x, y = (Axis(title, (-reach, reach)) for title in titles)
     return Chart(
-        [*cross, *marks],
+        [*CROSS, *marks],
         x,
         y,
         equal=True,
@@ -118,15 +117,18 @@ def _through_origin(cloud: Cloud, degrees: float, colour: str, dashed: int = 0) 
     return Line([-x, x], [-y, y], colour, 1.8, dashed)
 
 
+def _is_best(cloud: Cloud, degrees: float) -> bool:
+    return abs(cloud.turn_from(degrees)) <= CLOSE_ENOUGH
+
+
 def the_cloud(scene: Scene, progress: Progress) -> Figure:
     cloud, names = _cloud(scene)
 
     def mean(x: float, y: float) -> Points:
         return Points(np.array([x]), np.array([y]), ("ink",), shapes=3, size=12, outlined=True)
 
-    marks = [Rule(0, colour="line"), Rule(0, upright=False, colour="line")]
     x, y = (Axis(name, span_of(values, [0])) for name, values in zip(names, cloud.measured))
-    measured = Chart([*marks, _points(scene, cloud, cloud.measured), mean(*cloud.mean)], x, y)
+    measured = Chart([*CROSS, _points(scene, cloud, cloud.measured), mean(*cloud.mean)], x, y)
     centred = _round_origin(
         scene, cloud, [_points(scene, cloud, cloud.points), mean(0, 0)], _centred(scene, names)
     )
@@ -154,7 +156,6 @@ def the_line(scene: Scene, progress: Progress) -> Figure:
         _points(scene, cloud, cloud.points),
         Points(shadows[0], shadows[1], ("warm",), size=3.5),
     ]
-    best = abs((angle - cloud.best_angle + 90) % 180 - 90) <= CLOSE_ENOUGH
     plot = _round_origin(scene, cloud, marks, _centred(scene, names))
     shares, bars = [100 * share, 100 * max(1 - share, 0)], list[Mark]()
     for place, (value, colour) in enumerate(zip(shares, ("warm", "faint"))):
@@ -167,7 +168,7 @@ def the_line(scene: Scene, progress: Progress) -> Figure:
         bars,
         Axis("", (-0.6, 1.6), {0: "Kept", 1: "Lost"}),
         Axis("Share of variance", (0, 112), {q: f"{q}%" for q in range(0, 101, 25)}),
-        title="This line is PC1" if best else f"At {angle:.0f}°",
+        title="This line is PC1" if _is_best(cloud, angle) else f"At {angle:.0f}°",
         zoom="",
         weight=0.55,
     )
@@ -187,7 +188,7 @@ def the_line(scene: Scene, progress: Progress) -> Figure:
 
 def the_turn(scene: Scene, progress: Progress) -> Figure:
     (cloud, names), share = _cloud(scene), scene.glance.turned
-    whole = (cloud.best_angle + 90) % 180 - 90  # the shorter way round
+    whole = cloud.turn_from(0)
     left, reach = whole * (1 - share), 1.14 * reach_of(np.hypot(*cloud.points))
     marks: list[Mark] = [
         _through_origin(cloud, left, "warm"),
@@ -246,7 +247,7 @@ def by_hand(scene: Scene, progress: Progress) -> Figure:
     plot = _round_origin(scene, cloud, marks, _centred(scene, names))
     degrees, here = np.linspace(0, 180, 181), float(cloud.variance_along(angle))
     title = f"Variance at {angle:.0f}°: {readable(here, 4)}"
-    if abs((angle - cloud.best_angle + 90) % 180 - 90) <= CLOSE_ENOUGH:
+    if _is_best(cloud, angle):
         title += " — the first eigenvector"
     curve = Chart(
         [

@@ -133,9 +133,10 @@ def data_listing(analysis: Analysis, progress: Progress) -> Listing:
     def cell(row: int, column: int) -> Cell:
         state = "out" if in_rows[row] < 0 else ""
         if column < first_score:
-            return annotations[column - 1].spelled([row])[0] if column else dataset.sample_names[
-                row
-            ], state
+            text = (
+                annotations[column - 1].spelled([row])[0] if column else dataset.sample_names[row]
+            )
+            return text, state
         if column < first_value:
             return "" if state else f"{scores[column - first_score, row]:.4g}", state
         value, place = dataset.values[row, column - first_value], in_columns[column - first_value]
@@ -224,13 +225,6 @@ class ListingKind(Kind[Listing]):
         return self.build(scene, progress).arranged(glance.search, *glance.sorting, only, progress)
 
 
-DATA = ListingKind(
-    "data",
-    "Data",
-    "The values as they were read. Click a heading to sort.",
-    data_listing,
-    slow=True,
-)
 ALL_VARIABLES = ListingKind(
     "all_variables",
     "All variables",

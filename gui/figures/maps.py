@@ -26,6 +26,7 @@ from ..plotting.marks import (
 )
 from .kind import FigureKind
 from .options import Options, option
+from .parts import colour_names
 from .scene import Scene
 
 MOST_MAPS, MOST_RIMMED = 4, 2500
@@ -74,7 +75,7 @@ def _dotted(result: Result, palette: np.ndarray, codes: np.ndarray, legend: Lege
     (x, across), (y, up) = (
         (at[result.rows], title) for at, title in maps.scattered(result.dataset)
     )
-    names = [f"#{bytes(shade).hex()}" for shade in palette]
+    names = colour_names(palette)
     # A rim keeps the pale dots in sight. Very many need none, and are drawn faster without.
     rimmed = len(x) <= MOST_RIMMED
     dots = Points(x, y, names, codes, of="samples", ids=result.rows, outlined=rimmed)

@@ -10,7 +10,6 @@ import numpy as np
 from engine.base.errors import Progress
 from engine.measures.verdicts import verdict_sentence, verdicts
 
-from . import listings
 from .listings import Cell, Listing, ListingKind, data_listing
 from .scene import Scene
 
@@ -79,7 +78,11 @@ def data_with_new(scene: Scene, progress: Progress) -> Listing:
 
 
 DATA = ListingKind(
-    listings.DATA.id, listings.DATA.title, listings.DATA.tip, data_with_new, slow=True
+    "data",
+    "Data",
+    "The values as they were read. Click a heading to sort.",
+    data_with_new,
+    slow=True,
 )
 VERDICTS = ListingKind(
     "verdicts",

@@ -14,14 +14,12 @@ from engine.measures.outliers import LEVEL, Distances, new_outliers, outliers, r
 from engine.measures.verdicts import TOO_FEW
 
 from ..plotting.marks import (
-    NEW_SAMPLE,
     Axis,
     Chart,
     Excerpt,
     Figure,
     Labels,
     Mark,
-    Points,
     Rule,
     Tiles,
 )
@@ -29,8 +27,8 @@ from .kind import FigureKind, never
 from .options import Options, option
 from .parts import bars, curves, is_curve, picture, signed_picture, sorted_strongest
 from .reconstruction import sample_title
+from .samples import stars, style_of, with_guests
 from .scene import Scene
-from .scores import style_of, with_guests
 
 
 @dataclass(frozen=True)
@@ -92,19 +90,7 @@ def outlier_map(scene: Scene, progress: Progress) -> Figure:
         seen.append(new := new_distances(scene, scene.new, progress))
         if not robust and np.isfinite(new.limits.q):
             marks.append(Rule(new.limits.q**0.5, False, "muted", "Q limit if new", dashed=True))
-        marks.append(
-            Points(
-                np.sqrt(new.t2),
-                np.sqrt(new.q),
-                ("warm",),
-                None,
-                NEW_SAMPLE,
-                9,
-                "new",
-                scene.new.rows,
-                True,
-            )
-        )
+        marks.append(stars(np.sqrt(new.t2), np.sqrt(new.q), scene.new.rows))
         odd = np.flatnonzero(new.flagged)
         names, rows = scene.new.dataset.sample_names, scene.new.rows[odd]
         marks.append(Labels(np.sqrt(new.t2[odd]), np.sqrt(new.q[odd]), names, "warm", rows))

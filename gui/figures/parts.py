@@ -34,6 +34,14 @@ GROUP_COLOURS: tuple[str, ...] = (
     "#8659c4", "#b3b531", "#96603f", "#6b7785",
 )  # fmt: skip
 
+POSITIVE, NEGATIVE = "#d9694f", "#4a8cc7"
+CROSS = (Rule(0, colour="line"), Rule(0, upright=False, colour="line"))  # through the origin
+
+
+def colour_names(shades: np.ndarray) -> list[str]:
+    """From rows of red, green and blue bytes."""
+    return [f"#{bytes(shade).hex()}" for shade in shades]
+
 
 def as_image(result: Result, values: np.ndarray, largest: int = LARGEST_PICTURE) -> np.ndarray:
     image = result.in_place(values).reshape(result.dataset.image_shape or ())
@@ -140,7 +148,7 @@ def bars(
     names = name_axis(result, shown, values)
     places, values, ids = np.arange(len(shown)), values[shown], result.columns[shown]
     marks: list[Mark] = [Rule(0)]
-    for side, colour in ((values >= 0, "#d9694f"), (values < 0, "#4a8cc7")):
+    for side, colour in ((values >= 0, POSITIVE), (values < 0, NEGATIVE)):
         marks.append(Bars(places[side], values[side], colour, sideways=True, ids=ids[side]))
     return Chart(marks, Axis(title, span or span_of(values, [0])), names, zoom="")
 

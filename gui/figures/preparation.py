@@ -12,7 +12,7 @@ from engine.project.project import Analysis
 from ..plotting.marks import Axis, Chart, Figure, Line, Mark, Points, span_of
 from .kind import FigureKind
 from .parts import is_curve, positions
-from .samples import style_of
+from .samples import style_of, with_guests
 from .scene import Scene
 from .scores import score_chart
 
@@ -36,7 +36,7 @@ def before_and_after(scene: Scene, progress: Progress) -> Figure:
         said = "Each box holds the middle half of a sample's values, and its line 90% of them."
     if len(shown) < len(result.rows):
         said += f" {len(shown)} of {len(result.rows):,} samples are shown."
-    legend = style.legend if style.legend.entries or style.legend.scale else None
+    legend = with_guests(style.legend, [])
     first, second = charts
     return Figure(
         [

@@ -26,7 +26,7 @@ from ..plotting.marks import (
 from .greyscale import GRADIENT, TONES
 from .look import Look
 from .options import Options, option
-from .parts import GROUP_COLOURS, positions_named
+from .parts import GROUP_COLOURS, colour_names, positions_named
 from .scene import Scene
 
 MOST_GROUPS, GRADIENT_STEPS = 4000, 64
@@ -108,7 +108,7 @@ def by_value(scene: Scene, by: Annotation) -> Style:
         GRADIENT if scene.options(Look).grey else SEQUENTIAL,
     )
     (low, high), unknown = span_of(values, margin=0), np.isnan(values)
-    palette = [f"#{bytes(rgb).hex()}" for rgb in ramp(colours, GRADIENT_STEPS)]
+    palette = colour_names(ramp(colours, GRADIENT_STEPS))
     entries = [Entry(NOT_KNOWN, "muted", UNKNOWN)] if unknown.any() else []
     return Style(
         [*palette, "muted"],
@@ -161,6 +161,11 @@ def _shaped(style: Style, by: Annotation, rows: np.ndarray) -> Style:
         entries = [replace(entry, shape=0) for entry in style.legend.entries]
         legend = replace(style.legend, entries=entries, more=[legend])
     return style._replace(shapes=np.where(codes < 0, UNKNOWN, codes % len(SHAPES)), legend=legend)
+
+
+def stars(x: np.ndarray, y: np.ndarray, ids: np.ndarray | None, colour: str = "warm") -> Points:
+    """Samples that took no part in the fit."""
+    return Points(x, y, (colour,), shapes=NEW_SAMPLE, size=9, of="new", ids=ids, outlined=True)
 
 
 def with_guests(legend: Legend, guests: list[tuple[str, str]]) -> Legend | None:

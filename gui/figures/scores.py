@@ -10,21 +10,19 @@ from engine.base.phrases import counted
 from engine.measures.rotation import shown_like
 
 from ..plotting.marks import (
-    NEW_SAMPLE,
     Axis,
     Chart,
     Figure,
     Labels,
     Line,
     Mark,
-    Points,
-    Rule,
     span_of,
 )
 from .kind import FigureKind, never
 from .options import Options, option
 from .outlines import outlines_of
-from .samples import SampleOptions, encoding, names_of, style_of, with_guests
+from .parts import CROSS
+from .samples import SampleOptions, encoding, names_of, stars, style_of, with_guests
 from .scene import Scene
 
 MOST_PAIRED = 4
@@ -36,14 +34,13 @@ class ScoreOptions(Options):
     equal_axes: bool = option(False, "Equal axes", "One unit is as long across as upwards")
 
 
-def plane(
+def places(
     result: Result, axes: tuple[int, int], progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """With only one component, the samples are spread out by their order."""
     across, up = axes
-    return result.score(across, progress), result.rows + 1.0 if across == up else result.score(
-        up, progress
-    )
+    y = result.rows + 1.0 if across == up else result.score(up, progress)
+    return result.score(across, progress), y
 
 
 def score_figure(
@@ -56,21 +53,21 @@ def score_figure(
     result, style, (across, up) = scene.result, style_of(scene), scene.axes
 
     def placed(samples: Result) -> tuple[np.ndarray, np.ndarray]:
-        x, y = plane(samples, scene.axes, progress)
+        x, y = places(samples, scene.axes, progress)
         return (x, y) if units == (1, 1) else (x / units[0], y / units[1])
 
     extent = [placed(result)]
     points = style.points(result, *extent[0])
     lines, centroids, key = outlines_of(scene, style, points) if across != up else ([], [], "")
     extent += [(np.asarray(line.x), np.asarray(line.y)) for line in lines]
-    marks: list[Mark] = [Rule(0, colour="line"), Rule(0, upright=False, colour="line")]
+    marks: list[Mark] = [*CROSS]
     names, guests = names_of(scene, points), []
     marks += [points, *lines, *centroids]
     for name, guest, colour in (("New", scene.new, "warm"), ("Test", spotlight, "#ffd23f")):
         if guest:
             extent.append(at := placed(shown_like(guest, result)))
             ids = guest.rows if guest is scene.new else None
-            marks.append(Points(*at, (colour,), None, NEW_SAMPLE, 9, "new", ids, outlined=True))
+            marks.append(stars(*at, ids, colour))
             guests.append((name, colour))
             if ids is not None and scene.options(SampleOptions).names:
                 names.append(Labels(*at, guest.dataset.sample_names, colour, ids, "new"))

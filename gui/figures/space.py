@@ -10,12 +10,10 @@ from engine.base.numerals import readable
 from engine.measures.space import camera
 
 from ..plotting.marks import (
-    NEW_SAMPLE,
     Axis,
     Chart,
     Figure,
     Mark,
-    Points,
     Segments,
     Text,
     round_ticks,
@@ -23,7 +21,7 @@ from ..plotting.marks import (
 )
 from .kind import FigureKind, never
 from .options import Options, option
-from .samples import encoding, names_of, style_of, with_guests
+from .samples import encoding, names_of, stars, style_of, with_guests
 from .scene import Scene
 
 DEGREES_A_PIXEL = 0.6
@@ -124,7 +122,7 @@ def scores_3d(scene: Scene, progress: Progress) -> Figure:
     marks = [points, *names_of(scene, points)]
     if scene.new:
         x, y, _ = box.seen(scores[1])
-        marks.append(Points(x, y, ("warm",), None, NEW_SAMPLE, 9, "new", scene.new.rows, True))
+        marks.append(stars(x, y, scene.new.rows))
     titles = [result.title(index) for index in axes]
     legend = with_guests(style.legend, [("New", "warm")] if scene.new else [])
     return Figure(

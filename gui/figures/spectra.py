@@ -32,7 +32,7 @@ from ..plotting.marks import (
 from .kind import FigureKind
 from .options import Options, option
 from .parts import GROUP_COLOURS, analysed_axis, curves, positions
-from .samples import Style, by_value, style_of
+from .samples import Style, by_value, style_of, with_guests
 from .scene import Scene
 
 STATES = {"prepared": "Prepared", "raw": "As read", "both": "Both"}
@@ -198,9 +198,7 @@ def all_spectra(scene: Scene, progress: Progress) -> Figure:
         changed = state == "prepared" and not only_cropped
         title = "Prepared" if changed else scene.dataset.value_title or as_read
         across = axis if state == states[-1] else replace(axis, title="")
-        legend = (
-            style.legend if not index and (style.legend.entries or style.legend.scale) else None
-        )
+        legend = None if index else with_guests(style.legend, [])
         rows.append([Chart(marks, across, Axis(title, span), legend=legend)])
     description = counted(len(shown), "spectrum", "spectra")
     description += f", coloured by {style.legend.title}." if style.colours is not None else "."

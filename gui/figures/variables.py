@@ -23,12 +23,11 @@ from ..plotting.marks import (
     Line,
     Mark,
     Points,
-    Rule,
     span_of,
 )
 from .kind import FigureKind
 from .options import Options, option
-from .parts import MOST_BARS, bars, positions_named, sorted_strongest
+from .parts import CROSS, MOST_BARS, bars, positions_named, sorted_strongest
 from .samples import SampleOptions
 from .scene import Scene
 from .scores import score_figure
@@ -188,11 +187,7 @@ def correlation_circle(scene: Scene, progress: Progress) -> Figure:
     result, axes = scene.result, list(scene.axes)
     tips = variables.correlations(result, axes)
     (shown, note), circle = _with_arrows(scene, tips), direction(np.linspace(0, 360, 121))
-    marks: list[Mark] = [
-        Rule(0, colour="line"),
-        Rule(0, upright=False, colour="line"),
-        Line(circle[0], circle[1], "faint", 1),
-    ]
+    marks: list[Mark] = [*CROSS, Line(circle[0], circle[1], "faint", 1)]
     if len(shown) < len(tips):
         x, y = tips.T.copy()
         marks.append(Points(x, y, ("faint",), size=3, of="variables", ids=result.columns))

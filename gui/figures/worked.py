@@ -16,7 +16,7 @@ from ..plotting.marks import Chart, Figure, Labels, Points, Tiles
 from .parts import heatmap, picture, signed_picture
 from .reconstruction import reconstruction, sample_title
 from .scene import Scene
-from .scores import score_chart
+from .scores import places, score_chart
 
 MOST_ROWS, MOST_TERMS = 6, 4
 
@@ -57,10 +57,9 @@ def _arithmetic(scene: Scene, index: int) -> Chart:
 
 
 def projecting(scene: Scene, progress: Progress) -> Figure:
-    result, position, (across, up) = scene.result, _position(scene), scene.axes
+    result, position, across = scene.result, _position(scene), scene.axes[0]
     name, plane = sample_title(result, position), score_chart(scene, progress)
-    x, y = (result.score(index, progress)[[position]] for index in scene.axes)
-    y = y if across != up else result.rows[[position]] + 1.0
+    x, y = (values[[position]] for values in places(result, scene.axes, progress))
     marks = [mark for mark in plane.marks if not isinstance(mark, Labels)]
     marks += [Points(x, y, ("warm",), size=11, outlined=True)]
     plane = replace(

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QSizePolicy,
     QSpinBox,
@@ -89,6 +90,10 @@ def tool(
     if action:
         made.clicked.connect(lambda: action())
     return made
+
+
+def open_under(menu: QMenu, opener: QWidget) -> None:
+    menu.popup(opener.mapToGlobal(opener.rect().bottomLeft()))
 
 
 def choice(

@@ -14,7 +14,7 @@ from ..dialogs.grouping import FromNames, FromSelection
 from ..panels.hint import thumbnail
 from ..panels.option_controls import empty
 from ..state.workspace import Workspace
-from ..widgets.controls import button, label, row, tool, without_shortcuts
+from ..widgets.controls import button, label, open_under, row, tool, without_shortcuts
 
 TOOLS = {
     "pan": ("Pan", "Drag to move the plot"),
@@ -76,7 +76,7 @@ class SelectionBar(QWidget):
         self.workspace.changed.emit()
 
     def _open_menu(self) -> None:
-        self.menu.popup(self.groups.mapToGlobal(self.groups.rect().bottomLeft()))
+        open_under(self.menu, self.groups)
 
     def _fill_menu(self) -> None:
         workspace, menu = self.workspace, self.menu

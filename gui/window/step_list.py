@@ -22,6 +22,7 @@ from ..widgets.controls import (
     holding,
     name_picker,
     offer,
+    open_under,
     row,
     show_choice,
     show_name,
@@ -64,7 +65,7 @@ class StepList(QWidget):
             self.cards.addWidget(self._card(index))
 
     def _open_menu(self) -> None:
-        self.menu.popup(self.add.mapToGlobal(self.add.rect().bottomLeft()))
+        open_under(self.menu, self.add)
 
     def _fill_menu(self) -> None:
         self.menu.clear()
