@@ -1,1 +1,1 @@
-"""The values that pass between stages: the dataset, its notes and the reading options."""
+"""The values that pass between stages: the dataset and the reading options."""

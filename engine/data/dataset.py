@@ -78,6 +78,9 @@ class Annotation:
     def as_groups(self) -> "Annotation":
         return self if self.levels is not None else Annotation.from_codes(self.name, self.values)
 
+    def of(self, rows: np.ndarray) -> "Annotation":
+        return Annotation(self.name, self.values[rows], self.levels)
+
     def spelled(self, rows: np.ndarray | list[int]) -> list[str]:
         values, levels = self.values[rows].tolist(), self.levels
         if levels is None:
@@ -93,6 +96,9 @@ class Censored:
     columns: np.ndarray
     limits: np.ndarray  # NaN where the file does not state it, as in `<LOD`
     above: np.ndarray  # True for `>1000`
+
+    def followed_by(self, other: "Censored") -> "Censored":
+        return Censored(*map(np.concatenate, zip(vars(self).values(), vars(other).values())))
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,6 +190,16 @@ class Dataset:
 
     def annotation(self, name: str | None) -> Annotation | None:
         return next((a for a in self.annotations if a.name == name), None)
+
+    def annotation_like(self, name: str) -> Annotation | None:
+        """By a name that the user typed, so with case and spaces forgiven."""
+        index = find_name(name, [annotation.name for annotation in self.annotations])
+        return None if index is None else self.annotations[index]
+
+    def no_annotation(self, name: str) -> DataError:
+        known = listed([annotation.name for annotation in self.annotations])
+        others = f"There are {known}." if known else "A sample sheet can add one."
+        return DataError(f"There is no annotation '{name}'. {others}")
 
 
 def classes_from(labels: np.ndarray) -> Annotation:

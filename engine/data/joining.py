@@ -49,8 +49,5 @@ def _censored(
     if not other or not (taken := np.isin(other.rows, rows)).any():
         return first
     places = count + np.searchsorted(rows, other.rows[taken])
-    added = (places, other.columns[taken], other.limits[taken], other.above[taken])
-    if not first:
-        return Censored(*added)
-    own = (first.rows, first.columns, first.limits, first.above)
-    return Censored(*map(np.concatenate, zip(own, added)))
+    added = Censored(places, other.columns[taken], other.limits[taken], other.above[taken])
+    return first.followed_by(added) if first else added

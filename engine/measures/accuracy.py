@@ -166,9 +166,8 @@ def _accuracy(
 def _matched_classes(test: Dataset, classes: Annotation) -> tuple[np.ndarray, tuple[str, ...]]:
     """The test set's classes as codes of the model's, with any new ones added at the end."""
     own = test.annotation(classes.name) or test.classes
-    if (
-        column := find_name(classes.name, test.variable_names)
-    ) is not None:  # codes, taken for numbers
+    column = find_name(classes.name, test.variable_names)
+    if column is not None:  # codes, taken for numbers
         own = Annotation(classes.name, np.array(test.values[:, column], float))
     if own is None:
         raise DataError(f"{test.name} has no classes to compare with.")

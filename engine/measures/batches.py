@@ -1,6 +1,5 @@
 """An annotation that outweighs the classes in the first components, and so may be a batch."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from ..base.errors import Progress, quietly
@@ -28,7 +27,7 @@ def suspected_batch(result: Result, progress: Progress = quietly) -> Suspect | N
         for step in steps:
             whole = result.dataset.annotation(step.by)
             assert whole
-            batches = replace(whole, values=whole.values[result.rows]).as_groups()
+            batches = whole.of(result.rows).as_groups()
             share = link(batches, result.score(index, progress)).adjusted
             if share >= STANDS_OUT and (batches.values >= 0).all():
                 return Suspect(step, index, share)

@@ -10,6 +10,7 @@ from ..fit.analysis import analyse
 from ..fit.result import Result
 from ..prepare.presets import PRESETS
 from ..prepare.settings import SCALES, Settings
+from .steps import evenly
 from .variables import correlation
 
 MOST_SAMPLES = 48
@@ -24,8 +25,7 @@ class Excerpt(NamedTuple):
 
 
 def excerpt(result: Result) -> Excerpt:
-    n = len(result.rows)
-    positions = np.linspace(0, n - 1, min(n, MOST_SAMPLES)).round().astype(int)
+    positions = evenly(len(result.rows), MOST_SAMPLES)
     before, after = (np.asarray(x[positions], float) for x in (result.inputs, result.prepared))
     return Excerpt(positions, before, after)
 

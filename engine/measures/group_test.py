@@ -86,15 +86,13 @@ class GroupTest:
 
 
 def grouping(dataset: Dataset, name: str) -> Annotation:
-    names = [annotation.name for annotation in dataset.annotations]
-    if (index := find_name(name, names)) is not None:
-        if not dataset.annotations[index].is_grouping:
-            raise DataError(f"{names[index]} holds measurements, not groups.")
-        return dataset.annotations[index].as_groups()
+    if found := dataset.annotation_like(name):
+        if not found.is_grouping:
+            raise DataError(f"{found.name} holds measurements, not groups.")
+        return found.as_groups()
     if find_name(name, dataset.variable_names) is not None:
         raise DataError(f"{name} is one of the variables. Give it the role of annotation first.")
-    known = f"There are {listed(names)}." if names else "A sample sheet can add one."
-    raise DataError(f"There is no annotation '{name}'. {known}")
+    raise dataset.no_annotation(name)
 
 
 def group_test(result: Result, name: str, progress: Progress = quietly) -> GroupTest:
@@ -166,9 +164,8 @@ def _blind_to_groups(result: Result, progress: Progress) -> tuple[Result, list[A
             for step in result.used.steps
         )
         result = analyse(result.dataset, replace(result.used, steps=steps), progress)
-    annotations = result.dataset.annotations
-    places = (find_name(step.by, [a.name for a in annotations]) for step in removals)
-    return result, [annotations[place].as_groups() for place in places if place is not None]
+    batches = (result.dataset.annotation_like(step.by) for step in removals)
+    return result, [batch.as_groups() for batch in batches if batch]
 
 
 def _strata(batches: list[Annotation], rows: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Annotations seen through the scores: what each component follows, and where groups lie."""
+"""Annotations seen through the scores: what each component follows."""
 
 from dataclasses import dataclass
 from itertools import combinations
@@ -60,9 +60,7 @@ class Associations:
 
 def associations(result: Result, progress: Progress = quietly) -> Associations:
     scores = [result.score(index, progress) for index in range(min(COMPONENTS, result.count))]
-    given = [
-        Annotation(a.name, a.values[result.rows], a.levels) for a in result.dataset.annotations
-    ]
+    given = [annotation.of(result.rows) for annotation in result.dataset.annotations]
     totals, gaps, is_size = result.remember(
         ("totals",), lambda: _totals(result, progress), progress
     )
@@ -143,16 +141,3 @@ def _overlap(first: Annotation, second: Annotation) -> float:
     return ((table**2 / np.outer(table.sum(axis=1), table.sum(axis=0))).sum() - 1) / (
         min(sides) - 1
     )
-
-
-def ellipse(x: np.ndarray, y: np.ndarray, level: float = 0.95) -> np.ndarray | None:
-    """The outline (2 × points) that holds `level` of a normal population like these samples."""
-    n = len(x)
-    if n < 4:
-        return None
-    # The F quantile has a closed form for two dimensions.
-    radius = np.sqrt((n - 1) * ((1 - level) ** (-2 / (n - 2)) - 1))
-    variances, axes = np.linalg.eigh(np.cov(x, y))
-    angles = np.linspace(0, 2 * np.pi, 97)
-    circle = np.array([np.cos(angles), np.sin(angles)])
-    return radius * (axes * np.sqrt(variances.clip(0))) @ circle + [[x.mean()], [y.mean()]]

@@ -2,14 +2,25 @@
 
 import numpy as np
 
-from .groups import ellipse
-
 # Below this, a 95% ellipse reaches five or more standard deviations, and says nothing.
 FEWEST_FOR_ELLIPSE = 6
 
 
 def centroid(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.array([x.mean(), y.mean()])
+
+
+def ellipse(x: np.ndarray, y: np.ndarray, level: float = 0.95) -> np.ndarray | None:
+    """The outline (2 × points) that holds `level` of a normal population like these samples."""
+    n = len(x)
+    if n < 4:
+        return None
+    # The F quantile has a closed form for two dimensions.
+    radius = np.sqrt((n - 1) * ((1 - level) ** (-2 / (n - 2)) - 1))
+    variances, axes = np.linalg.eigh(np.cov(x, y))
+    angles = np.linspace(0, 2 * np.pi, 97)
+    circle = np.array([np.cos(angles), np.sin(angles)])
+    return radius * (axes * np.sqrt(variances.clip(0))) @ circle + [[x.mean()], [y.mean()]]
 
 
 def mean_ellipse(x: np.ndarray, y: np.ndarray) -> np.ndarray | None:

@@ -24,7 +24,7 @@ def excerpt(result: Result, progress: Progress = quietly) -> Excerpt:
     def work() -> Excerpt:
         n, p = result.prepared.shape
         live = np.flatnonzero(result.model.weights) if p > SHOWN_VARIABLES else np.arange(p)
-        rows, columns = _evenly(n, SHOWN_SAMPLES), live[_evenly(len(live), SHOWN_VARIABLES)]
+        rows, columns = evenly(n, SHOWN_SAMPLES), live[evenly(len(live), SHOWN_VARIABLES)]
         if result.dataset.image_shape and p > SHOWN_VARIABLES:  # neighbours show the structure
             start = max(len(live) // 2 - SHOWN_VARIABLES // 2, 0)
             columns = live[start : start + SHOWN_VARIABLES]
@@ -55,5 +55,5 @@ def eigen_check(result: Result, progress: Progress = quietly) -> tuple[np.ndarra
     return product, result.eigenvalues[0] * result.loadings([0])[0]
 
 
-def _evenly(count: int, most: int) -> np.ndarray:
+def evenly(count: int, most: int) -> np.ndarray:
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)

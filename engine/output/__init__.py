@@ -1,1 +1,1 @@
-"""Writing results: tables, images, the report and the project file."""
+"""Writing results: tables, images, the methods paragraph and the report."""

@@ -69,8 +69,7 @@ def with_zeros_censored(
         return dataset, 0
     values = np.array(dataset.values, float)
     values[rows[down], columns[across]] = np.nan
-    cells = [rows[down], columns[across], np.full(len(down), np.nan), np.zeros(len(down), bool)]
-    if old := dataset.censored:
-        earlier = (old.rows, old.columns, old.limits, old.above)
-        cells = [np.concatenate(pair) for pair in zip(earlier, cells)]
-    return replace(dataset, values=values, censored=Censored(*cells)), len(down)
+    unstated, above = np.full(len(down), np.nan), np.zeros(len(down), bool)
+    zeros = Censored(rows[down], columns[across], unstated, above)
+    cells = dataset.censored.followed_by(zeros) if dataset.censored else zeros
+    return replace(dataset, values=values, censored=cells), len(down)

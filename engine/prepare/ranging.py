@@ -50,13 +50,8 @@ def without_ranges(steps: tuple[Step, ...]) -> tuple[Step, ...]:
     return tuple(step for step in steps if not isinstance(step, Range))
 
 
-def ends_of(step: Range) -> list[float]:
-    start = -math.inf if step.start is None else step.start
-    return sorted((start, math.inf if step.end is None else step.end))
-
-
 def _gives_way(old: Range, new: Range) -> bool:
-    (old_low, old_high), (low, high) = ends_of(old), ends_of(new)
+    (old_low, old_high), (low, high) = old.ends, new.ends
     return old.action == new.action and (
         new.action == "keep" or (old_low <= high and low <= old_high)
     )

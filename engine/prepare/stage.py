@@ -10,7 +10,6 @@ import numpy as np
 
 from ..base.blocks import Matrix, each_block, spans, sparse_spans, spread_out, stacked, subset
 from ..base.errors import DataError, Progress
-from ..base.phrases import listed
 from ..base.sparse import Sparse
 from ..data.dataset import Annotation, Dataset, find_name, named
 from .columns import extremes, moments
@@ -35,11 +34,8 @@ class Samples(NamedTuple):
 
     def annotation(self, name: str) -> Annotation | None:
         """With a value for each of these samples."""
-        index = find_name(name, [annotation.name for annotation in self.dataset.annotations])
-        if index is None or self.rows is None:
-            return None
-        whole = self.dataset.annotations[index]
-        return replace(whole, values=whole.values[self.rows])
+        whole = self.dataset.annotation_like(name)
+        return whole.of(self.rows) if whole and self.rows is not None else None
 
     def codes(self, name: str, levels: Sequence[str]) -> np.ndarray:
         """Each sample's place among these levels of an annotation, or −1."""
@@ -47,9 +43,8 @@ class Samples(NamedTuple):
             return np.full(1 if self.rows is None else len(self.rows), -1)
         groups = found.as_groups()
         places = [find_name(level, levels) for level in groups.levels or ()]
-        return np.array([-1 if place is None else place for place in [*places, None]])[
-            groups.values
-        ]
+        codes = np.array([-1 if place is None else place for place in [*places, None]])
+        return codes[groups.values]
 
 
 class Variables(NamedTuple):
@@ -250,9 +245,5 @@ class Stage:
 
     def annotation(self, name: str) -> Annotation:
         if not (found := self.samples.annotation(name)):
-            known = listed([annotation.name for annotation in self.dataset.annotations])
-            raise DataError(
-                f"There is no annotation '{name}'. "
-                + (f"There are {known}." if known else "A sample sheet can add one.")
-            )
+            raise self.dataset.no_annotation(name)
         return found

@@ -1,6 +1,5 @@
 """Groups and subsets that the user makes: from the selection, or from the samples' names."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,11 +7,10 @@ import numpy as np
 
 from ..base.errors import DataError
 from ..data.dataset import Annotation, Dataset, find_name
+from ..readers.name_parts import PART
 from .project import Project
 
 OTHERS = "other"
-# Names are cut at punctuation, and where letters end and digits begin: WT_day3 is WT, day, 3.
-PART = re.compile(r"[^\W\d_]+|\d+")
 
 
 def name_parts(name: str) -> list[str]:

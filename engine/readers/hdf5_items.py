@@ -20,9 +20,9 @@ from ..base.blocks import each_block, spans, stacked
 from ..base.errors import DataError, Progress, quietly, stage
 from .failures import decoding
 from .on_disk import mapped
+from .source import TIGHTEST_PACKING
 
 Items = dict[str, Any]  # groups and data sets by their paths; "" is the file itself
-TIGHTEST_PACKING = 1032  # to 1, as deflate achieves
 MOST_OUTLINED = 50
 FILTERS = {307: "bzip2", 32001: "Blosc", 32004: "LZ4", 32008: "bitshuffle", 32015: "Zstandard"}
 

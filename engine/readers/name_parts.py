@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+# Names are cut at punctuation, and where letters end and digits begin: WT_day3 is WT, day, 3.
 PART = re.compile(r"[^\W\d_]+|\d+")
 MOST_PARTS = 24  # of a name; more make a sentence
 

@@ -20,6 +20,7 @@ from .failures import damaged
 from .on_disk import mapped
 
 PIECE = 2**22
+TIGHTEST_PACKING = 1032  # to 1, as deflate achieves
 GZIP = b"\x1f\x8b"
 
 
@@ -102,8 +103,8 @@ def array_from(
 
 
 def most_bytes(path: Path) -> int:
-    """An upper bound on the contents: deflate packs no tighter than 1,032 to 1."""
-    return path.stat().st_size * (1032 if is_gzipped(path) else 1)
+    """An upper bound on the contents."""
+    return path.stat().st_size * (TIGHTEST_PACKING if is_gzipped(path) else 1)
 
 
 def stamp(files: Sequence[Path]) -> tuple[int, ...]:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from engine.base.errors import DataError
 from engine.measures.peaks import place_in_words
-from engine.prepare.ranging import ends_of, range_from, with_range, without_ranges
+from engine.prepare.ranging import range_from, with_range, without_ranges
 from engine.prepare.step import Step
 from engine.project.step_edits import own_steps, steps_on_show
 
@@ -127,7 +127,7 @@ class SpectraPanel(FigurePanel):
         except DataError:
             self.stretch.show(None)
         else:
-            low, high = np.clip(ends_of(typed), x.min(), x.max())
+            low, high = np.clip(typed.ends, x.min(), x.max())
             self.stretch.show((low, high))
 
     def _apply(self, action: str) -> None:

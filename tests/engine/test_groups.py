@@ -18,6 +18,7 @@ from engine.measures import groups, significance
 from engine.measures.accuracy import Accuracy, Trial, accuracy, why_no_accuracy
 from engine.measures.adequacy import adequacy
 from engine.measures.group_test import GroupTest, Outcome, Pair, group_test, permanova
+from engine.measures.outlines import ellipse
 from engine.measures.replicates import near_duplicates
 
 from ..helpers import low_rank
@@ -141,8 +142,8 @@ def test_annotations_that_go_together_are_confounded(other, confounded):
 
 
 def test_an_ellipse_needs_four_samples_and_goes_once_round():
-    assert groups.ellipse(*normal(2, 3)) is None
-    x, y = groups.ellipse(*uncorrelated(4, 2).T, level=0.9)
+    assert ellipse(*normal(2, 3)) is None
+    x, y = ellipse(*uncorrelated(4, 2).T, level=0.9)
     assert_allclose(np.hypot(x, y) ** 2, 3 * stats.f.ppf(0.9, 2, 2))
     assert abs(np.diff(np.unwrap(np.arctan2(y, x))).sum()) == pytest.approx(2 * np.pi)
 

@@ -12,6 +12,7 @@ from engine.data.dataset import Annotation
 from engine.measures import groups, retention, steps, variables
 from engine.measures.accuracy import accuracy
 from engine.measures.outliers import outliers, reasons
+from engine.measures.outlines import ellipse
 from engine.measures.reconstruction import compare
 
 from ..helpers import DIGITS, IRIS, WINE, low_rank
@@ -101,8 +102,7 @@ def test_an_ellipse_holds_95_percent():
     x, y = np.random.default_rng(0).multivariate_normal([5, 1], [[4, 1.5], [1.5, 1]], 20_000).T
     centre, inverse = np.array([[x.mean()], [y.mean()]]), np.linalg.inv(np.cov(x, y))
     edge, inside = (
-        np.einsum("in,ij,jn->n", d, inverse, d)
-        for d in (groups.ellipse(x, y) - centre, [x, y] - centre)
+        np.einsum("in,ij,jn->n", d, inverse, d) for d in (ellipse(x, y) - centre, [x, y] - centre)
     )
     assert_allclose(edge, edge[0])
     assert abs((inside < edge[0]).mean() - 0.95) < 0.005

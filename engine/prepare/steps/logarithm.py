@@ -7,7 +7,7 @@ import numpy as np
 from ...base.blocks import each_block, spans
 from ...base.errors import DataError
 from ...base.sparse import Sparse
-from ..stage import Learned, Samples, Stage
+from ..stage import DOING, Learned, Samples, Stage
 from ..step import Step, Unsuited, parameter
 
 LOGARITHMS = {"2": np.log2, "10": np.log10}
@@ -92,7 +92,7 @@ def offset_for_zeros(stage: Stage) -> float:
         smallest = np.partition(positive, few - 1)[:few] if few else positive
         return int((positive > np.floor(positive)).sum()), smallest
 
-    fractions, smallest = zip(*each_block(survey, spans(*x.shape), stage.progress, "Preparing"))
+    fractions, smallest = zip(*each_block(survey, spans(*x.shape), stage.progress, DOING))
     lowest = np.sort(np.concatenate(smallest))[: MOST_STRAYS + 1]
     jumps = np.flatnonzero(lowest[1:] > STRAY_FACTOR * lowest[:-1])
     strays = int(jumps[-1]) + 1 if len(jumps) else 0

@@ -23,14 +23,14 @@ class Range(SpectralStep):
     end: float | None = parameter(None, "To", "In the units of the axis. Empty for its high end")
     action: str = parameter("keep", "Action", "What happens to the range", choices=ACTIONS)
 
+    @property
+    def ends(self) -> list[float]:
+        start = -np.inf if self.start is None else self.start
+        return sorted((start, np.inf if self.end is None else self.end))
+
     def learn(self, stage: Stage) -> Kept:
         axis, dataset = stage.axis, stage.dataset
-        low, high = sorted(
-            (
-                -np.inf if self.start is None else self.start,
-                np.inf if self.end is None else self.end,
-            )
-        )
+        low, high = self.ends
         inside = (low <= axis) & (axis <= high)
         kept = inside if self.action == "keep" else ~inside
         if not inside.any() or not kept.any():

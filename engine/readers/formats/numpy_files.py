@@ -15,7 +15,7 @@ from ...data.dataset import Dataset
 from ...data.options import ReadOptions
 from ..arrays import candidates, dataset_from
 from ..failures import decoding
-from ..source import array_from, most_bytes, opened, starts_like
+from ..source import TIGHTEST_PACKING, array_from, most_bytes, opened, starts_like
 from ..stored import COMPLEX, Arrays, Stored, named_arrays
 from .unpickling import unpickle
 
@@ -45,7 +45,8 @@ def load_member(
 ) -> np.ndarray:
     with decoding(), archive.open(name) as stream:
         info = archive.getinfo(name)
-        return load_npy(stream, min(info.file_size, 1032 * info.compress_size), progress, pickles)
+        most = min(info.file_size, TIGHTEST_PACKING * info.compress_size)
+        return load_npy(stream, most, progress, pickles)
 
 
 def _header(stream: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:

@@ -72,10 +72,8 @@ def read(path: Path, options: ReadOptions, progress: Progress) -> Dataset:
 
 
 def image(path: Path) -> np.ndarray:
-    with _opened(path, is_shaped=False) as (
-        tiff,
-        every,
-    ):  # its own note of the shape is slow to read
+    # tifffile's own note of the shape is slow to read.
+    with _opened(path, is_shaped=False) as (tiff, every):
         stacks = [_stack(path, tiff, series, quietly) for series in every]
         mark = _no_data(every[0])
     if (count := sum(map(len, stacks))) > 1:
