@@ -88,6 +88,11 @@ class Step:
         return cls()
 
     @property
+    def columns_named(self) -> list[str]:
+        names = (getattr(self, each.name) for each in self.parameters() if each.among)
+        return [name for name in names if name]
+
+    @property
     def scale_for_gaps(self) -> "Step | None":
         """A rising function of each cell by itself, on whose scale gaps are best estimated."""
         return None

@@ -25,11 +25,7 @@ def fitted(
     With `early`, a slow fit may have only its first components; `finished` adds the rest.
     """
     result = before.result if before else None
-    if (
-        not result
-        or result.dataset.values is not project.dataset.values
-        or result.settings != project.settings
-    ):
+    if not result or not project.is_fitted_by(result):
         early = early and max(project.view.axes) < 2  # only those two are sure to be among them
         result = analyse(project.dataset, project.settings, progress, early)
     analysis = Analysis.of(project, progress, result)

@@ -45,6 +45,14 @@ class Project:
             paths += [*dataset.files, *(Path(name) for name in named if name)]
         return paths
 
+    def is_fitted_by(self, result: Result) -> bool:
+        """Annotations may differ from those of the fit, unless a step has learned from them."""
+        old, new = result.dataset, self.dataset
+        if old.values is not new.values or result.settings != self.settings:
+            return False
+        names = (name for step in result.preparation.steps for name in step.columns_named)
+        return all(old.annotation_like(name) is new.annotation_like(name) for name in names)
+
 
 @dataclass(frozen=True)
 class Analysis:
@@ -60,7 +68,7 @@ class Analysis:
     ) -> "Analysis":
         """Fit the project, unless `result` is its fit already."""
         dataset, settings = project.dataset, project.settings
-        if not result or result.dataset.values is not dataset.values or result.settings != settings:
+        if not result or not project.is_fitted_by(result):
             result = analyse(dataset, settings, progress)
         elif result.dataset is not dataset:  # only the annotations differ
             result = replace(result, dataset=dataset, remember=Memo())

@@ -74,12 +74,15 @@ def _no_answers(labels: dict[float, str], column: pl.Series) -> list[float]:
     runs = np.split(real, np.flatnonzero(np.diff(real) != 1) + 1)
     run = max(runs, key=len)
     if len(run) >= 4 and len(real) - len(run) <= 3 and run[0] in (0, 1):
-        gaps += [
-            code
-            for code in labels
-            if code not in run and re.fullmatch(r"-\d+|9*[6-9]", f"{code:g}")
-        ]
+        apart = [c for c in labels if c not in run and re.fullmatch(r"-\d+|9*[6-9]", f"{c:g}")]
+        gaps += [code for code in apart if not _ends_the_scale(code, labels, run)]
     return sorted(set(gaps))
+
+
+def _ends_the_scale(code: float, labels: dict[float, str], run: np.ndarray) -> bool:
+    """Often only a scale's ends have labels, and nobody chose the answer next to the last."""
+    open_ended = run[0] in labels and not any(later in labels for later in np.arange(run[-1], code))
+    return 0 < code < 10 and (open_ended or bool(RATING.search(labels[code])))
 
 
 def _covers(labels: dict[float, str], column: pl.Series) -> bool:

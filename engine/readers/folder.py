@@ -30,6 +30,7 @@ SMALLEST_THREADED = 30_000  # bytes; threads pay only when decoding outweighs ha
 # What release 1.0 wrote beside summary.json carries no mark, and nor does a table.
 OUR_NAMES = re.compile(r"(mean|PC\d+|rebuilt_k.*)\.(png|tif)|(new_)?(scores|loadings)\.\w+")
 PART_OF_A_SET = re.compile(r"(?i)^(train|test)/")
+HELD_OUT = re.compile(r"test|val|dev")
 NO_SAMPLES = (
     "The folder holds no images and no spectra. Open one table, or one together with the sample "
     "sheet that describes its samples."
@@ -85,6 +86,8 @@ class Folder:
             other = replace(other, name="the folder test")
             dataset = replace(dataset, test=other, files=dataset.files + other.files)
             notes.append(Note("Opened the folder train; test is kept as the test set."))
+            if unused := len(self.samples) - len(train) - len(test):
+                notes.append(Note(f"{counted(unused, 'file')} outside these two left out."))
         elif len(train) < len(self.samples):
             notes.append(Note("Opened the folder train."))
         skipped = sorted({*self.others, *train, *test} - set(dataset.files))
@@ -96,7 +99,8 @@ class Folder:
         for file in self.samples:
             if len(file.parts) > depth + 1:
                 parts.setdefault(file.parts[depth].lower(), []).append(file)
-        if "train" in parts:
+        among_classes = len(parts) > 2 and not any(map(HELD_OUT.match, parts))  # bus, car, train
+        if "train" in parts and not among_classes:
             return parts["train"], parts.get("test", [])
         return list(self.samples), []
 

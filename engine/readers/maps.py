@@ -115,6 +115,6 @@ def without_empty_pixels(cube: Dataset, mark: float, progress: Progress) -> Data
         cube,
         values=stacked(known, shape, spans(*shape), progress, "Reading", dtype),
         sample_names=picked(cube.sample_names, kept),
-        map_pixels=kept if len(kept) < len(values) else None,
+        map_pixels=kept if cube.map_shape and len(kept) < len(values) else None,
         notes=(*cube.notes, Note(f"{text}.", method=f"{text}.")),
     )

@@ -1,0 +1,76 @@
+"""Inputs that look like something else, and edits that a fit has to follow."""
+
+import numpy as np
+import polars as pl
+import pyreadstat
+import pytest
+from PIL import Image
+
+from engine import Dataset, Settings, read, step
+from engine.base.errors import quietly
+from engine.project import grouping
+from engine.project.editing import fitted
+from engine.project.file import open_project, save_project
+from engine.project.project import Analysis, Project
+
+
+@pytest.mark.parametrize(
+    ("labels", "given"),
+    [
+        ({1: "Cold", 7: "Hot"}, [1, 2, 3, 4, 5, 7]),
+        ({1: "Disagree", 4: "Neutral", 7: "Agree"}, [1, 2, 3, 4, 7]),
+    ],
+)
+def test_the_top_of_a_scale_is_an_answer_although_nobody_chose_the_one_below(
+    tmp_path, labels, given
+):
+    x = np.random.default_rng(0).choice(given, (40, 4)).astype(float)
+    frame, path = pl.DataFrame(x, schema=["warm", "calm", "bold", "kind"]), tmp_path / "a.sav"
+    pyreadstat.write_sav(
+        frame, str(path), variable_value_labels=dict.fromkeys(frame.columns, labels)
+    )
+    assert np.array_equal(read(path).values, x)
+
+
+def images_in(root, *folders):
+    for index, folder in enumerate(folders):
+        (root / folder).mkdir(parents=True, exist_ok=True)
+        Image.new("L", (4, 4), index).save(root / folder / f"{index}.png")
+    return read(root)
+
+
+def test_a_class_may_be_called_train(tmp_path):
+    dataset = images_in(tmp_path, "bus", "car", "train", "train")
+    assert dataset.classes.spelled([0, 1, 2, 3]) == ["bus", "car", "train", "train"]
+
+
+def test_files_beside_the_training_and_test_parts_are_counted(tmp_path):
+    dataset = images_in(tmp_path, "train", "train", "test", "val", "val", "val")
+    assert "3 files outside these two left out." in [note.text for note in dataset.notes]
+
+
+def test_a_removed_batch_follows_changes_to_its_groups():
+    x, rows = np.random.default_rng(0).normal(size=(12, 4)), np.arange(12)
+
+    def marked(project, chosen):
+        return grouping.with_annotation(
+            project, grouping.from_selection(project, "day", "first", chosen)
+        )
+
+    settings = Settings(steps=(step("remove-batch:by=day"),))
+    before = fitted(marked(Project(Dataset.from_array(x), settings), rows < 3), quietly)
+    after = fitted(marked(before.project, rows < 6), quietly, before)
+    within = np.vstack([half - half.mean(axis=0) for half in (x[:6], x[6:])])
+    assert np.allclose(after.result.eigenvalues, np.linalg.eigvalsh(np.cov(within.T))[::-1])
+
+
+def test_a_library_with_an_empty_spectrum_can_be_saved_and_opened(tmp_path):
+    x = np.random.default_rng(0).random((6, 5), np.float32)
+    x[1] = -1
+    x.tofile(tmp_path / "a.sli")
+    (tmp_path / "a.hdr").write_text(
+        "ENVI\nsamples=5\nlines=6\nbands=1\ndata type=4\nfile type=ENVI Spectral Library\n"
+        "data ignore value=-1\n"
+    )
+    save_project(Analysis.of(Project(read(tmp_path / "a.hdr"))), tmp_path / "a.screeline")
+    assert np.array_equal(open_project(tmp_path / "a.screeline").dataset.values, np.delete(x, 1, 0))
