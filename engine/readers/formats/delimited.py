@@ -39,7 +39,7 @@ NOT_A_TABLE = (
 )
 CONTROL = re.compile("[\0-\x08\x0e-\x1b]")  # a twelfth of any compressed data, and rare in text
 HEAD_LINES = 1000
-FIRST_CHUNK, TOP, CHUNK = 2**17, 2**20, 2**23  # bytes
+FIRST_CHUNK, TOP, CHUNK = 2**17, 2**20, 2**22  # bytes
 LONGEST_LINE = 2**26  # characters; room for millions of variables
 MOST_LINES_IN_A_CELL = 100
 ALIGNED = "  "  # columns set apart by two or more spaces, whose cells may hold single ones
