@@ -34,7 +34,8 @@ def ranked(numbers: np.ndarray) -> np.ndarray:
 
 class Profile:
     def __init__(self, values: np.ndarray) -> None:
-        self.values, self.known = values, values[~np.isnan(values)]
+        gaps = np.isnan(values)
+        self.values, self.known = values, values[~gaps] if gaps.any() else values
         self.distinct, self.counts = np.unique(self.known, return_counts=True)
         self.n, self.levels = len(self.known), len(self.distinct)
         self.low: float
@@ -46,7 +47,11 @@ class Profile:
         self.zeros = float((self.known == 0).sum() / max(self.n, 1))  # their share
         # 1, 2, 3 and so on, or from 0, with hardly any left out.
         self.numbered = self.whole and self.low in (0, 1) and self.low < self.high <= self.levels
-        self.steps = np.diff(self.known)
+
+    @property
+    def steps(self) -> np.ndarray:
+        """Not kept, as hundreds of profiles may be."""
+        return np.diff(self.known)
 
     def within(self, low: float, high: float) -> bool:
         return bool(low <= self.low and self.high <= high)
