@@ -5,6 +5,7 @@ import io
 import pickle
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 from types import SimpleNamespace
 
 import h5py
@@ -20,6 +21,7 @@ from engine import DataError, Dataset, read
 from engine.base import blocks, memory
 from engine.base.density import Window, density
 from engine.base.errors import quietly, stage
+from engine.base.memo import Memo
 from engine.base.sparse import Sparse
 from engine.fit.new_samples import project
 from engine.measures import accuracy, group_test, groups, outliers, replicates, stability, verdicts
@@ -451,3 +453,18 @@ def test_a_gzipped_array_may_hold_a_thousand_times_its_size(tmp_path):
     np.savez_compressed(tmp_path / "x.npz", x)
     assert read(path).values.shape == read(tmp_path / "x.npz").values.shape == x.shape
     assert x.nbytes < source.most_bytes(path) < 1.2 * x.nbytes
+
+
+def test_the_four_latest_outcomes_of_each_measure_are_remembered():
+    remember = Memo()
+
+    def worked_out(kind, *arguments):
+        done = []
+        for argument in arguments:
+            remember((kind, argument), partial(done.append, argument))
+        return done
+
+    assert worked_out("other", 1) == [1]
+    assert worked_out("slow", 1, 2, 3, 4, 1, 5) == [1, 2, 3, 4, 5]
+    assert worked_out("slow", 3, 4, 1, 5, 2) == [2]
+    assert worked_out("other", 1) == []

@@ -12,6 +12,7 @@ from engine.base.errors import quietly
 from engine.data.dataset import Annotation
 from engine.project.project import Analysis, Project
 from gui.figures import listings, parts
+from gui.figures import spectra as spectra_figures
 from gui.figures.catalogue import TABS
 from gui.figures.generated import probe_moved
 from gui.figures.lesson import steps_for
@@ -590,3 +591,8 @@ def test_a_rebuilt_image_stands_in_one_full_row_with_its_original_and_the_rest()
 )
 def test_saved_storage_is_never_rounded_up_to_all(saved, words):
     assert storage_in_words(saved) == f"{words} storage saved"
+
+
+def test_spectra_can_be_coloured_by_each_score_under_its_own_name():
+    choices = spectra_figures._colourings(spectra(normal(6, 20)))
+    assert [choices[index] for index in range(4)] == [f"Score on PC{n}" for n in (1, 2, 3, 4)]
