@@ -1,14 +1,16 @@
 """A fitted model together with the data and settings that it came from."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from ..base.blocks import Matrix, row_spans, spread_out, stacked, subset
+from ..base.blocks import Matrix, each_block, row_spans, spread_out, subset
 from ..base.errors import Progress, quietly
 from ..base.memo import Memo
+from ..base.memory import allocate
 from ..base.notes import Note
 from ..base.sparse import Sparse
 from ..data.dataset import Dataset
@@ -235,16 +237,18 @@ class Result:
             model.mean @ weighted,
         )
 
-        def project(rows: slice) -> np.ndarray:
-            chosen = rows if some is None else some[rows]
-            if quick and isinstance(x, Sparse):
-                return x.part(chosen) @ weighted + (x.fill * weighted.sum(axis=0) - offset)
-            block = x[chosen]
+        scores = allocate((n, len(vectors)))
+
+        def project(rows: slice) -> None:
+            chosen, out = rows if some is None else some[rows], scores[rows]
             if not quick:
-                return np.subtract(block, model.mean, dtype=float) @ weighted
-            scores = np.asarray(block, float) @ weighted
-            scores -= offset
-            return scores
+                np.matmul(np.subtract(x[chosen], model.mean, dtype=float), weighted, out=out)
+            elif isinstance(x, Sparse):
+                out[:] = x.part(chosen) @ weighted + (x.fill * weighted.sum(axis=0) - offset)
+            else:
+                np.matmul(np.asarray(x[chosen], float), weighted, out=out)
+                out -= offset
 
         parts = row_spans(n, min(p, x.stored_in_a_row) if quick and isinstance(x, Sparse) else p)
-        return stacked(project, (n, len(vectors)), parts, progress, "Computing scores")
+        deque(each_block(project, parts, progress, "Computing scores"), maxlen=0)
+        return scores
