@@ -17,7 +17,7 @@ from ..figures.space import SpaceOptions, spun
 from ..plotting.export import Page, Paper, lay_out
 from ..plotting.marks import Chart, Figure
 from ..state.workspace import Workspace
-from ..widgets.controls import tool
+from ..widgets.controls import open_under, tool
 from .hint import show_hint
 from .option_controls import (
     Widget,
@@ -70,7 +70,7 @@ class FigurePanel(Panel):
         self.opener = tool(
             "options",
             f"{self.title} options",
-            lambda: self.menu.popup(self.opener.mapToGlobal(self.opener.rect().bottomLeft())),
+            lambda: open_under(self.menu, self.opener),
         )
         self.buttons.addWidget(self.opener)
         if self.kind.brief:

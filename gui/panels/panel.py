@@ -23,7 +23,7 @@ MOST_SELECTED_VARIABLES = 25  # that a figure is told of
 
 
 def select(workspace: Workspace, of: str, ids: np.ndarray, mode: str = "replace") -> None:
-    """Variables that a preparation step adds are not in the dataset, and cannot be selected."""
+    """New samples are not in the dataset, and cannot be selected."""
     workspace.select(of, ids[ids < len(workspace.selection[of])], mode)
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from .marks import Numbers, among
 from .theme import SMALL_TEXT, TEXT, Theme, colour, figure_font
@@ -144,7 +144,21 @@ def path_through(x: np.ndarray, y: np.ndarray, connect: str = "finite") -> QPain
 
 
 def image_of(pixels: np.ndarray) -> QImage:
-    """From height × width × 3 bytes."""
+    """From height × width × 3 bytes, or 4 with opacity."""
     pixels = np.ascontiguousarray(pixels)
-    height, width, _ = pixels.shape
-    return QImage(pixels.data, width, height, 3 * width, QImage.Format.Format_RGB888).copy()
+    height, width, depth = pixels.shape
+    form = QImage.Format.Format_RGBA8888 if depth == 4 else QImage.Format.Format_RGB888
+    return QImage(pixels.data, width, height, depth * width, form).copy()
+
+
+def stencil(shape: tuple[int, ...], outline: QPolygonF, area: QRectF) -> np.ndarray:
+    """Which pixels lie inside both the outline and the area."""
+    height, width = shape
+    image = QImage(width, height, QImage.Format.Format_Grayscale8)
+    image.fill(0)
+    with QPainter(image) as painter:
+        painter.setClipRect(area)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(Qt.GlobalColor.white)
+        painter.drawPolygon(outline, Qt.FillRule.WindingFill)
+    return np.frombuffer(image.constBits(), np.uint8).reshape(height, -1)[:, :width] > 0

@@ -290,7 +290,7 @@ def span_of(*values: Numbers, margin: float = 0.06) -> tuple[float, float]:
 
 
 def among(mask: np.ndarray, ids: np.ndarray | int) -> np.ndarray:
-    """Which ids are selected. Variables that a preparation step adds lie beyond the mask."""
+    """Which ids are selected. Those of new samples may lie beyond the mask."""
     return mask.take(ids, mode="clip") & (ids < len(mask))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
-from .frame import Frame
+from .frame import Frame, stencil
 from .marks import FILLED_SHAPES, NEW_SAMPLE, UNKNOWN, Points
 
 MOST_MARKERS, MOST_PRINTED_MARKERS = 2500, 10_000
@@ -197,12 +197,5 @@ def nearest_point(points: Points, frame: Frame, at: QPointF, reach: float = 9) -
 def enclosed(x: np.ndarray, y: np.ndarray, outline: QPolygonF, area: QRectF) -> np.ndarray:
     """Which places on the page lie inside an outline. Filling it once beats testing each edge."""
     width, height = int(area.right()) + 3, int(area.bottom()) + 3
-    stencil = QImage(width, height, QImage.Format.Format_Grayscale8)
-    stencil.fill(0)
-    with QPainter(stencil) as painter:
-        painter.setClipRect(area)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(Qt.GlobalColor.white)
-        painter.drawPolygon(outline, Qt.FillRule.WindingFill)
-    filled = np.frombuffer(stencil.constBits(), np.uint8).reshape(height, -1)
-    return filled[y.clip(-1, height - 1).astype(int), x.clip(-1, width - 1).astype(int)] > 0
+    filled = stencil((height, width), outline, area)
+    return filled[y.clip(-1, height - 1).astype(int), x.clip(-1, width - 1).astype(int)]

@@ -5,11 +5,11 @@ pyqtgraph's `ImageItem` lives only in a scene, and these also have to go into ex
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QPainter, QPolygonF, QTransform
 
 from engine.base.density import Window, density
 
-from .frame import Frame, path_through
+from .frame import Frame, image_of, path_through, stencil
 from .marks import Curves, Raster
 
 MOST_RINGED = 12  # so few selected pixels get a ring each, and the map is not veiled
@@ -30,12 +30,6 @@ def _to_page(raster: Raster, frame: Frame) -> QTransform:
     return QTransform((right - left) / columns, 0, 0, (bottom - top) / rows, left, top)
 
 
-def _image(pixels: np.ndarray) -> QImage:
-    pixels, (height, width, depth) = np.ascontiguousarray(pixels), pixels.shape
-    form = QImage.Format.Format_RGBA8888 if depth == 4 else QImage.Format.Format_RGB888
-    return QImage(pixels.data, width, height, depth * width, form).copy()
-
-
 def paint_raster(painter: QPainter, raster: Raster, frame: Frame) -> None:
     """Only the part in view is touched, and of a very large one only every so many pixels."""
     to_page, (rows, columns, _) = _to_page(raster, frame), raster.pixels.shape
@@ -54,7 +48,7 @@ def paint_raster(painter: QPainter, raster: Raster, frame: Frame) -> None:
 
     def draw(pixels: np.ndarray) -> None:
         smooth = Qt.TransformationMode.SmoothTransformation
-        painter.drawImage(box, _image(pixels).scaled(size, mode=smooth))
+        painter.drawImage(box, image_of(pixels).scaled(size, mode=smooth))
 
     draw(raster.pixels[down].take(across, axis=1))
     mask = frame.selection.get("samples")
@@ -77,7 +71,7 @@ def paint_curves(painter: QPainter, curves: Curves, frame: Frame) -> None:
     if curves.picture and frame.for_print:
         thickness = max(round(0.6 * frame.density), 1)
         pixels = density(curves.x, curves.values, curves.colours, window_of(frame), thickness)
-        painter.drawImage(frame.inner, _image(pixels))
+        painter.drawImage(frame.inner, image_of(pixels))
     elif curves.picture:
         paint_raster(painter, curves.picture, frame)
     else:
@@ -110,14 +104,7 @@ def sample_at(mark: object, frame: Frame, at: QPointF) -> int | None:
 def samples_within(raster: Raster, frame: Frame, outline: QPolygonF) -> np.ndarray:
     """The rows whose pixels have their middle inside an outline on the page."""
     assert raster.ids is not None
-    rows, columns = raster.ids.shape
-    stencil = QImage(columns, rows, QImage.Format.Format_Grayscale8)
-    stencil.fill(0)
-    with QPainter(stencil) as painter:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(Qt.GlobalColor.white)
-        from_page = _to_page(raster, frame).inverted()[0]
-        painter.setClipRect(from_page.mapRect(frame.inner).toAlignedRect())
-        painter.drawPolygon(from_page.map(outline), Qt.FillRule.WindingFill)
-    filled = np.frombuffer(stencil.constBits(), np.uint8).reshape(rows, -1)[:, :columns]
-    return raster.ids[(filled > 0) & (raster.ids >= 0)]
+    from_page = _to_page(raster, frame).inverted()[0]
+    in_view = QRectF(from_page.mapRect(frame.inner).toAlignedRect())
+    filled = stencil(raster.ids.shape, from_page.map(outline), in_view)
+    return raster.ids[filled & (raster.ids >= 0)]
