@@ -17,6 +17,9 @@ from .options import ReadOptions
 
 MOST_SORTED_LEVELS = 5000
 
+GapCodes = tuple[tuple[float, tuple[str, ...]], ...]  # such as -999, with its variables; () is all
+AnswerKey = tuple[tuple[str, int], ...]  # each answer and its score
+
 
 @dataclass(frozen=True)
 class Numbered(Sequence[str]):
@@ -123,6 +126,8 @@ class Dataset:
     photo_shape: tuple[int, ...] | None = None  # the samples are one image's squares, or its rows
     categorical: tuple[str, ...] = ()  # annotations with levels that the user wants as variables
     censored: Censored | None = None
+    gap_codes: GapCodes = ()
+    answer_keys: tuple[tuple[str, AnswerKey], ...] = ()  # of the variables that were read as words
     holds: Literal["", "counts", "intensities"] = ""  # where the file's layout says so
     test: "Dataset | None" = None
     notes: tuple[Note, ...] = ()

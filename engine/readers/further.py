@@ -13,6 +13,7 @@ from ..base.notes import Note
 from ..base.phrases import listed, loosely
 from ..data.dataset import Dataset, Numbered, find_name
 from ..data.options import ReadOptions
+from .codings import coded_like
 from .failures import naming
 from .formats import TEXT, format_of
 from .spectra import LEAST_OVERLAP, extent, offset_between, require_alike, resampled
@@ -39,7 +40,7 @@ def read_further(
         if len(new.values) == 1 and isinstance(new.sample_names, Numbered):
             new = replace(new, sample_names=[path.name])
         if _has_variables_of(known, new):
-            return new
+            return coded_like(known, new)
         outcomes.append(new)
     if isinstance(outcomes[0], DataError):
         raise outcomes[0]

@@ -24,7 +24,7 @@ def outcome(notes):
 
 def cleaned(*columns, **options):
     x = np.array(columns, float).T.copy()
-    return without_codes(x, [*"abcdefghij"], ReadOptions(**options))
+    return without_codes(x, [*"abcdefghij"], ReadOptions(**options))[:2]
 
 
 @pytest.mark.parametrize(

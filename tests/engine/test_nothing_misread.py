@@ -12,6 +12,7 @@ from engine.project import grouping
 from engine.project.editing import fitted
 from engine.project.file import open_project, save_project
 from engine.project.project import Analysis, Project
+from engine.readers import read_like
 
 
 @pytest.mark.parametrize(
@@ -74,3 +75,36 @@ def test_a_library_with_an_empty_spectrum_can_be_saved_and_opened(tmp_path):
     )
     save_project(Analysis.of(Project(read(tmp_path / "a.hdr"))), tmp_path / "a.screeline")
     assert np.array_equal(open_project(tmp_path / "a.screeline").dataset.values, np.delete(x, 1, 0))
+
+
+def table_of(path, rows):
+    lines = [f"s{index},{','.join(map(str, row))}" for index, row in enumerate(rows)]
+    path.write_text("\n".join(["id,warm,calm,bold,kind", *lines]))
+    return path
+
+
+def new_like(tmp_path, rows, new_rows):
+    """By way of a project, which has to remember the codes."""
+    saved = tmp_path / "a.screeline"
+    save_project(Analysis.of(Project(read(table_of(tmp_path / "a.csv", rows)))), saved)
+    return read_like(table_of(tmp_path / "b.csv", new_rows), open_project(saved).dataset).values
+
+
+def test_a_code_for_gaps_holds_for_a_single_new_sample(tmp_path):
+    x = np.random.default_rng(0).normal(10, size=(60, 4)).round(2)
+    x[[3, 9, 20, 31], [1, 2, 1, 3]] = -999
+    assert np.isnan(new_like(tmp_path, x, x[3:4])).tolist() == [[False, True, False, False]]
+
+
+@pytest.mark.parametrize(
+    ("given", "given_later", "scores"),
+    [
+        ([0, 1, 2, 3, 4], [1, 3, 4], [1, 2, 3, 4, 5]),
+        ([1, 2, 3, 4], [0, 1, 2, 3, 4], [0, 1, 2, 3, 4]),
+    ],
+)
+def test_new_answers_get_the_scores_of_the_model(tmp_path, given, given_later, scores):
+    words = np.array(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"])
+    random = np.random.default_rng(0)
+    first, later = random.choice(given, (60, 4)), random.choice(given_later, (12, 4))
+    assert np.array_equal(new_like(tmp_path, words[first], words[later]), np.take(scores, later))

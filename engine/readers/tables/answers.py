@@ -10,6 +10,7 @@ import polars as pl
 
 from ...base.notes import Note
 from ...base.phrases import counted, listed
+from ...data.dataset import AnswerKey
 from .cells import EMPTY, NUMBER, TEXT, Cells
 from .grid import Grid
 from .verdict import switch
@@ -113,10 +114,12 @@ def answer_cells(cells: Cells, kinds: np.ndarray) -> np.ndarray:
     return found
 
 
-def score_answers(grid: Grid, start: int, columns: list[int]) -> list[Note]:
+def score_answers(
+    grid: Grid, start: int, columns: list[int]
+) -> tuple[list[Note], dict[int, AnswerKey]]:
     """Items on one scale share their scores: 1, 2, 3… for the answers that anyone gave."""
     if not columns:
-        return []
+        return [], {}
     words = grid.words_in(np.arange(start, grid.height), np.array(columns))
     words = words.with_columns(answer=pl.col("text").str.to_lowercase())
     on_scale: dict[Scale, list[pl.DataFrame]] = defaultdict(list)
@@ -124,7 +127,7 @@ def score_answers(grid: Grid, start: int, columns: list[int]) -> list[Note]:
         given = set(cells["answer"])
         scale = max(SCALES, key=lambda scale: sum(scale(answer) is not None for answer in given))
         on_scale[scale].append(cells)
-    notes = []
+    notes, keys = [], dict[int, AnswerKey]()
     for scale, items in on_scale.items():
         cells = pl.concat(items)
         ranks = {a: rank for a in sorted(set(cells["answer"])) if (rank := scale(a)) is not None}
@@ -139,8 +142,9 @@ def score_answers(grid: Grid, start: int, columns: list[int]) -> list[Note]:
         if cells.is_empty():
             continue
         grid.put(cells, cells["answer"].replace_strict(scores).to_numpy())
+        keys |= dict.fromkeys(cells["column"].unique().sort(), tuple(scores.items()))
         key = [f"{answer} = {scores[answer]}" for answer in sorted(scores, key=scores.__getitem__)]
         how = "by the numbers in them" if scale is _numbered else f"as {listed(key, 11)}"
         text = f"The answers to {counted(len(items), 'item')} were scored {how}."
         notes.append(Note(text, remedies=(switch("Keep as text", "answers", False),), method=text))
-    return notes
+    return notes, keys

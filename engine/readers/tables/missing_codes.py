@@ -9,7 +9,7 @@ from ...base import memory
 from ...base.blocks import spans
 from ...base.notes import Note, Remedy
 from ...base.phrases import counted, listed
-from ...data.dataset import named
+from ...data.dataset import GapCodes, named, picked
 from ...data.options import ReadOptions
 from .verdict import LIKELY, POSSIBLE, SURE, Strength, Verdict, ruling, switch
 
@@ -135,7 +135,7 @@ def _blanked(values: np.ndarray, cells: Cells) -> tuple[np.ndarray, int]:
 
 def without_codes(
     values: np.ndarray, names: Sequence[str], options: ReadOptions, zeros_by: str = ""
-) -> tuple[np.ndarray, list[Note]]:
+) -> tuple[np.ndarray, list[Note], GapCodes]:
     """With gaps for the codes. `zeros_by` is a tool that writes 0 for what it did not find."""
     every, notes = np.arange(values.shape[1]), []
     are_pixels = values.dtype == np.uint8 and len(every) > MOST_VARIABLES
@@ -146,6 +146,10 @@ def without_codes(
     else:
         cells, strength = ({}, SURE) if chosen is False else _found_codes(values, low, high)
     values, count = _blanked(values, cells) if cells else (values, 0)
+    found = tuple(
+        (float(code), tuple(picked(names, columns)) if len(columns) < len(every) else ())
+        for code, columns in cells.items()
+    )
     if count:
         codes = listed([f"{code:g}" for code in sorted(cells)])
         where = np.unique(np.concatenate(list(cells.values())))
@@ -162,7 +166,7 @@ def without_codes(
     chosen = ruling(options, "missing-zeros")
     where = every if zeros_by else _impossible_zeros(values, low)
     if chosen is False or not (len(where) or chosen):
-        return values, notes
+        return values, notes, found
     verdict = Verdict(
         f", as in {zeros_by}" if zeros_by else "", SURE if chosen or zeros_by else POSSIBLE
     )
@@ -179,4 +183,4 @@ def without_codes(
                 f"Zeros ({count:,}) were taken as missing.",
             )
         )
-    return values, notes
+    return values, notes, found

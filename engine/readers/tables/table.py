@@ -45,10 +45,12 @@ def dataset_of(sheet: Sheet, table: Table, options: ReadOptions, progress: Progr
     if ruling(options, "square-matrix") is not False:
         refuse_square(values)
     zeros_by = table.known.tool if table.known and table.known.zero_is_missing else ""
-    values, notes = without_codes(values, dataset.variable_names, options, zeros_by)
+    values, notes, gap_codes = without_codes(values, dataset.variable_names, options, zeros_by)
     dataset = replace(
         dataset,
         values=values,
+        gap_codes=gap_codes,
+        answer_keys=table.answer_keys,
         notes=(*table.notes, *dataset.notes, *notes),
         options=replace(options, roles=_by_name(options.roles, table.columns.names)),
     )

@@ -7,6 +7,7 @@ import numpy as np
 from ...base.errors import DataError, Progress
 from ...base.notes import Note, Remedy
 from ...base.phrases import made_unique
+from ...data.dataset import AnswerKey
 from ...data.options import ReadOptions
 from .answers import score_answers
 from .cells import GAP, TEXT
@@ -39,6 +40,7 @@ class Table:
     turned: bool = False  # the samples are the columns
     known: KnownLayout | None = None
     long: Long | None = None
+    answer_keys: tuple[tuple[str, AnswerKey], ...] = ()
 
 
 def understand(sheet: Sheet, options: ReadOptions, progress: Progress) -> Table:
@@ -54,7 +56,8 @@ def understand(sheet: Sheet, options: ReadOptions, progress: Progress) -> Table:
         for index in layout.answers.tolist()
         if chosen.get(index, "variable") == "variable" and meaning(names[index]) not in LIKE_A_CLASS
     ]
-    notes = [*sheet.notes, *score_answers(grid, layout.start, items)]
+    scored, keys = score_answers(grid, layout.start, items)
+    notes = [*sheet.notes, *scored]
     rows = sort_rows(grid, layout, sheet.line, options)
     if not len(rows.data):
         raise DataError("It has a header but no rows of numbers.")
@@ -64,7 +67,8 @@ def understand(sheet: Sheet, options: ReadOptions, progress: Progress) -> Table:
         notes.append(Note("There is no header: the first row is data.", remedies=(remedy,)))
     notes += rows.notes
     columns = _column_fields(grid, rows.data, layout.headings, names)
-    table = Table(grid, layout, rows, columns, Roles([]), notes)
+    answer_keys = tuple((names[index], key) for index, key in keys.items())
+    table = Table(grid, layout, rows, columns, Roles([]), notes, answer_keys=answer_keys)
     return _arranged(table, sheet, chosen, options)
 
 
