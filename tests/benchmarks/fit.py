@@ -61,7 +61,7 @@ def case(name, x, k, solvers=("auto",), repeats=5):
     solver = min(solvers, key=lambda solver: timing.best(partial(theirs, solver), repeats=2)[0])
     own, other = timing.best(ours, partial(theirs, solver), repeats=repeats)
     peers = {f"scikit-learn {solver}": (other, theirs(solver)), **other_peers(x, k, repeats)}
-    right, work = exact(x, k), f"{name} {len(x):,} × {x.shape[1]:,}, {k} scores"
+    right, work = exact(x, k), f"{name} {x.shape[0]:,} × {x.shape[1]:,}, {k} scores"
     error = np.abs(ours() / right - 1).max()
     fastest = min(peers, key=lambda peer: peers[peer][0])
     for peer in dict.fromkeys([next(iter(peers)), fastest]):
