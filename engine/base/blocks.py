@@ -77,15 +77,9 @@ def spans(count: int, width: int, least: int = 1) -> list[slice]:
     return [slice(first, min(first + step, count)) for first in range(0, count, step)]
 
 
-def product_spans(count: int, width: int, least: int) -> list[slice]:
-    """Longer, as BLAS minds the cache itself and handing over takes time; several for each core."""
-    longest = min(4 * BLOCK_CELLS // max(width, 1), count // (8 * WORKERS))
-    return spans(count, width, max(least, longest))
-
-
 def row_spans(count: int, width: int) -> list[slice]:
     """For matrix products, which want a few dozen rows at a time if those are not too long."""
-    return product_spans(count, width, min(2**22 // width + 1, 64))
+    return spans(count, width, min(2**22 // width + 1, 64))
 
 
 def column_spans(x: Matrix, least: int) -> list[slice]:

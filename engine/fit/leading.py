@@ -93,9 +93,9 @@ class Lines:
             return block.T @ block
 
         self._kept.clear()
-        size = min(
-            max(self.length // (2 * WORKERS) + 1, CROSS_LINES), max(2**25 // self.side, CROSS_LINES)
-        )
+        # Long enough to outweigh adding up the products; any longer only takes fresh memory.
+        longest = min(self.length // (2 * WORKERS) + 1, 2**25 // self.side, 3 * self.side // 2)
+        size = max(longest, CROSS_LINES)
         for piece in each_block(product, spans(self.length, self.side, size), self.progress, DOING):
             self.cross = piece if self.cross is None else np.add(self.cross, piece, out=self.cross)
 

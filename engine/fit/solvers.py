@@ -9,15 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..base import memory
-from ..base.blocks import (
-    WORKERS,
-    Matrix,
-    column_spans,
-    each_block,
-    product_spans,
-    spans,
-    unless_cancelled,
-)
+from ..base.blocks import WORKERS, Matrix, column_spans, each_block, spans, unless_cancelled
 from ..base.errors import DataError, Progress
 from ..base.sparse import Sparse
 from ..base.threads import blas
@@ -213,10 +205,8 @@ def _covariance(x: Matrix, progress: Progress, dtype: type) -> tuple[np.ndarray,
         block = block if central else block - shift.astype(dtype)
         return np.ones(len(block), dtype) @ block, block.T @ block
 
-    # The rounding in single precision is known for sums of this length only.
-    parts = (product_spans if dtype is np.float64 else spans)(n, p, 2048)
     total, cross = np.zeros(p), np.zeros((p, p))
-    for sums, product in each_block(products, parts, progress, DOING):
+    for sums, product in each_block(products, spans(n, p, 2048), progress, DOING):
         _finite(product.diagonal())
         total += sums
         cross += product
