@@ -96,20 +96,21 @@ def _totals(result: Result, progress: Progress) -> tuple[np.ndarray, np.ndarray,
     """
     x = result.inputs
 
-    def sums(rows: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
+    def sums(rows: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray, float, float]:
         block = np.array(x[rows], float)
         gaps = ~np.isfinite(block)
         block[gaps] = 0
-        by_variable = np.array([block.sum(axis=0), np.einsum("ij,ij->j", block, block)])
-        return block.sum(axis=1), gaps.mean(axis=1), by_variable, block.min()
+        square = float(np.einsum("ij,ij->", block, block))
+        return block.sum(axis=1), gaps.mean(axis=1), block.sum(axis=0), square, block.min()
 
-    totals, shares, moments, lowest = [], [], np.zeros((2, x.shape[1])), 0.0
-    for total, share, by_variable, low in each_block(sums, spans(*x.shape), progress, "Adding up"):
+    totals, shares, columns, squares, lowest = [], [], np.zeros(x.shape[1]), 0.0, 0.0
+    for total, share, own, square, low in each_block(sums, spans(*x.shape), progress, "Adding up"):
         totals.append(total)
         shares.append(share)
-        moments += by_variable / len(x)
-        lowest = min(lowest, low)
-    whole, unrelated = np.concatenate(totals), (moments[1] - moments[0] ** 2).sum()
+        columns += own
+        squares, lowest = squares + square, min(lowest, low)
+    # The variance that the total would have if no two variables were related.
+    whole, unrelated = np.concatenate(totals), squares / len(x) - columns @ columns / len(x) ** 2
     if np.ptp(whole) < 1e-9 * np.abs(whole).max():  # percentages, say: the rest is rounding
         whole[:] = whole[0]
     is_size = x.shape[1] >= FEWEST_FOR_A_TOTAL and lowest >= 0

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
@@ -190,9 +191,8 @@ def variable_listing(analysis: Analysis, progress: Progress) -> Listing:
         ),
     ]
     table = np.full((len(axes) * len(variables.QUANTITIES), len(names)), np.nan)
-    table[:, result.columns] = np.vstack(
-        [of(result, [index]).T for index in axes for of in variables.QUANTITIES.values()]
-    )
+    for row, (index, of) in zip(table, product(axes, variables.QUANTITIES.values())):
+        row[result.columns] = of(result, [index])[:, 0]
     extras = variables.supplementary(result, axes)
     excluded = [column for column in result.settings.excluded_variables if column < len(names)]
     for column in excluded if extras else ():

@@ -76,9 +76,9 @@ def test_eigenvalues_share_their_decimals_while_they_keep_two_digits(eigenvalues
     assert "|".join(row[1] for row in found.rows) == spelled
 
 
-@pytest.mark.parametrize(("k", "kept"), [(1, "50.0%"), (3, "93.8%"), (4, "98.4%")])
+@pytest.mark.parametrize(("k", "kept"), [(1, "49.2%"), (2, "81.5%"), (4, "98.5%")])
 def test_the_report_opens_with_the_share_that_is_kept(k, kept):
-    page = report.report_html(analysis(with_eigenvalues(9, [32, 20, 8, 3, 1]), k), {}, quietly)
+    page = report.report_html(analysis(with_eigenvalues(9, [32, 21, 8, 3, 1]), k), {}, quietly)
     assert re.search(r"[\d.]+%", page.split("</style>")[1])[0] == kept
 
 

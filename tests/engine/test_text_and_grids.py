@@ -595,7 +595,7 @@ def test_spc_is_known_under_any_name_if_its_size_fits_its_header(tmp_path, form,
             padded[0], padded[24:28] = 4, struct.pack("<I", 600)
             path.write_bytes(padded)
             assert spc.recognises(path) == known
-            assert spc.recognises(path.rename(tmp_path / "t.spc"))
+            assert spc.recognises(path.replace(tmp_path / "t.spc"))
 
 
 @pytest.mark.parametrize(
