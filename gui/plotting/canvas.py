@@ -245,7 +245,7 @@ class Canvas(pg.GraphicsView):
         if key not in (*PANNING_KEYS, *ZOOMING_KEYS, Key.Key_Home):
             event.ignore()
             return
-        for plot in (plot for plot in self.shown[:1] if plot.chart.x and plot.chart.zoom):
+        for plot in (plot for plot in self.shown if plot.chart.x and plot.chart.zoom):
             free, view = [axis in plot.chart.zoom for axis in "xy"], plot.box.viewRect()
             plot.box.translateBy(x=across * view.width() / 10, y=up * free[1] * view.height() / 10)
             plot.box.scaleBy([ZOOMING_KEYS.get(key, 1) if on else 1 for on in free])

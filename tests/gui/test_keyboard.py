@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from gui.figures.look import Look
 from gui.plotting.canvas import Canvas
-from gui.plotting.marks import Heatmap, Points
+from gui.plotting.marks import Figure, Heatmap, Points
 
 from ..helpers import WINE
 from .driver import CTRL
@@ -138,3 +138,12 @@ def test_a_remote_control_turns_the_pages_of_the_lesson(iris):
     tab_to(iris, iris.control("Next"))
     press(iris, Key.Key_PageDown, Key.Key_PageDown, Key.Key_PageUp)
     assert iris.control("Step").currentIndex() == 1
+
+
+def test_the_keys_zoom_every_chart_of_a_figure(iris):
+    canvas, chart = iris.panel("Scores").canvas, iris.chart("Scores")
+    canvas.show_figure(Figure([[chart, chart]]), canvas.theme)
+    before = np.array([plot.box.viewRect().width() for plot in canvas.shown])
+    QTest.keyClick(canvas, Key.Key_Plus)
+    after = [plot.box.viewRect().width() for plot in canvas.shown]
+    assert len(after) == 2 and after == pytest.approx(0.8 * before, rel=0.01)
