@@ -137,7 +137,7 @@ def unnamed_codes(column: Column) -> Verdict | None:
     numbered = values.numbered and values.few and values.levels <= MOST_CLASSES
     if not (values.like_codes or numbered) or len(column.peers) < 2 or column.in_a_series:
         return None
-    if column.words == ["age"] or column.most(lambda p: p.whole and abs(p.high - values.high) <= 1):
+    if column.words == ["age"] or column.rated_alike:
         return None
     if column.trailing and not fields.titled:
         strength = _of_the_last_without_headings(column)
@@ -219,7 +219,7 @@ def among_text(column: Column) -> Verdict | None:
         return Verdict("one of the descriptions around it", LIKELY)
     if not (values.few and values.levels > 1):
         return None
-    for index in [index for index in fields.worded if index < column.index][:MOST_PEERS]:
+    for index in column.texts_before:
         groups = fields.profile(index)
         if groups.few and determines(groups.values, values.values):
             shared = sum(determines(groups.values, peer.values) for peer in column.peers)

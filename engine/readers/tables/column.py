@@ -82,6 +82,15 @@ class Column:
         return self.share(test) < FEW
 
     @property
+    def rated_alike(self) -> bool:
+        """Most of the others are whole numbers on its scale."""
+        return self.most(lambda p: p.whole and abs(p.high - self.values.high) <= 1)
+
+    @property
+    def texts_before(self) -> list[int]:
+        return [index for index in self.fields.worded if index < self.index][:MOST_PEERS]
+
+    @property
     def before_text(self) -> bool:
         """It stands among the columns that describe the samples, ahead of the measurements."""
         later = [i for i in self.fields.worded if i > self.index]

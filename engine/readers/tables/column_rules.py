@@ -9,7 +9,7 @@ import numpy as np
 
 from . import code_rules
 from .code_rules import FEWEST_PEERS, MOST_CLASSES
-from .column import MOST_PEERS, Codes, Column, Rule
+from .column import Codes, Column, Rule
 from .families import EDGE
 from .profile import NEARLY_ALL, Profile
 from .verdict import LIKELY, POSSIBLE, SURE, Verdict
@@ -88,7 +88,7 @@ def named_identifiers(column: Column) -> Verdict | None:
     values, hint, found = column.values, column.hint, Verdict("identifiers")
     if hint == "identifier" and values.whole and values.few and values.levels <= MOST_CLASSES:
         found = Codes(found.evidence)
-    if values.like_codes and column.most(lambda p: p.whole and abs(p.high - values.high) <= 1):
+    if values.like_codes and column.rated_alike:
         return None  # one rating among others, whatever its heading
     if column.first and (hint == "identifier" or (hint == "untitled" and values.unique)):
         return found
@@ -175,7 +175,7 @@ def numbers_within_groups(column: Column) -> Verdict | None:
     values, fields = column.values, column.fields
     if not (column.leading and values.whole and values.low in (0, 1)):
         return None
-    for index in [index for index in fields.worded if index < column.index][:MOST_PEERS]:
+    for index in column.texts_before:
         steps = np.diff(values.values)[np.diff(fields.profile(index).values) == 0]
         if len(steps) >= LONG and (steps > 0).mean() > NEARLY_ALL and np.median(steps) <= 2:
             return Verdict(f"numbers within each {fields.names[index][:30]}")

@@ -126,13 +126,18 @@ def _drop_early(samples: np.ndarray, described: np.ndarray) -> None:
         samples[: described[shares < 1 / 4].max(initial=0)] = False
 
 
+def main_run(columns: Fields, places: np.ndarray) -> np.ndarray:
+    """The most of these columns that no text divides, as samples stand together."""
+    between = np.searchsorted(columns.worded, places)
+    return places[between == np.bincount(between, minlength=1).argmax()]
+
+
 def _drop_strangers(grid: Grid, rows: Rows, columns: Fields, samples: np.ndarray) -> None:
     """Columns of numbers that stand among the descriptions, or at an edge and unlike the rest."""
     places = np.flatnonzero(samples)
-    between = np.searchsorted(columns.worded, places)  # samples stand together
-    if len(places) > 3 and np.bincount(between).max() >= len(places) / 2:
-        samples[places[between != np.bincount(between).argmax()]] = False
-        places = np.flatnonzero(samples)
+    together = main_run(columns, places)
+    if len(places) > 3 and 2 * len(together) >= len(places):
+        samples[np.setdiff1d(places, together)], places = False, together
     if len(places) < 4 or len(rows.data) < 20:
         return
     lines = some_of(rows.data, MOST_COMPARED // 4)

@@ -11,7 +11,7 @@ from .grid import Grid
 from .missing_codes import NINES
 from .profile import some_of
 from .rows import Rows
-from .sample_columns import is_descriptor, naming_column
+from .sample_columns import is_descriptor, main_run, naming_column
 
 MOST_NAMES, MOST_ROWS, MOST_COLUMNS = 200, 400, 100
 MOST_NAMINGS = 4
@@ -39,9 +39,8 @@ class Sides:
     def measured(self) -> np.ndarray:
         """Some of the columns that would be samples."""
         numeric = np.flatnonzero(self.columns.numeric & ~self.columns.empty)
-        between = np.searchsorted(self.columns.worded, numeric)  # samples stand together
-        if len(numeric) and 2 * np.bincount(between).max() > len(numeric):
-            numeric = numeric[between == np.bincount(between).argmax()]
+        if 2 * len(together := main_run(self.columns, numeric)) > len(numeric):
+            numeric = together
         numeric = some_of(numeric[numeric != self.naming], MOST_COLUMNS)
         return np.array([i for i in numeric if not is_descriptor(self.columns.headings[i])], int)
 
