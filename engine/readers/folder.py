@@ -99,9 +99,11 @@ class Folder:
         for file in self.samples:
             if len(file.parts) > depth + 1:
                 parts.setdefault(file.parts[depth].lower(), []).append(file)
-        among_classes = len(parts) > 2 and not any(map(HELD_OUT.match, parts))  # bus, car, train
-        if "train" in parts and not among_classes:
-            return parts["train"], parts.get("test", [])
+        train = parts.get("train", [])
+        has_classes = any(len(file.parts) > depth + 2 for file in train)
+        is_class = len(parts) > 1 + has_classes and not any(map(HELD_OUT.match, parts))
+        if train and not is_class:
+            return train, parts.get("test", [])
         return list(self.samples), []
 
     def _read(

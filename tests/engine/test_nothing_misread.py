@@ -40,9 +40,14 @@ def images_in(root, *folders):
     return read(root)
 
 
-def test_a_class_may_be_called_train(tmp_path):
-    dataset = images_in(tmp_path, "bus", "car", "train", "train")
-    assert dataset.classes.spelled([0, 1, 2, 3]) == ["bus", "car", "train", "train"]
+@pytest.mark.parametrize("folders", [["bus", "car", "train", "train"], ["bus", "train", "train"]])
+def test_a_class_may_be_called_train(tmp_path, folders):
+    assert images_in(tmp_path, *folders).classes.spelled(range(len(folders))) == folders
+
+
+def test_a_training_part_with_classes_of_its_own_is_no_class(tmp_path):
+    dataset = images_in(tmp_path, "train/cat", "train/dog", "extra")
+    assert dataset.classes.levels == ("cat", "dog")
 
 
 def test_files_beside_the_training_and_test_parts_are_counted(tmp_path):
