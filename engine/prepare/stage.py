@@ -56,7 +56,6 @@ class Variables(NamedTuple):
 class Learned:
     """What a step found out, as a frozen dataclass. A block is samples × variables, of floats."""
 
-    keeps_units: ClassVar[bool] = False  # a 1 afterwards is about a 1 in the file
     cellwise: ClassVar[bool] = False  # each cell's new value depends on its old one alone
 
     def apply(self, block: np.ndarray, samples: Samples) -> np.ndarray:
@@ -83,6 +82,11 @@ class Learned:
     def caveat(self, samples: Samples) -> str:
         """What cannot be done for these new samples."""
         return ""
+
+    @property
+    def keeps_units(self) -> bool:
+        """Whether a 1 afterwards is about a 1 in the file."""
+        return False
 
     @property
     def invertible(self) -> bool:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.signal import savgol_filter
 
-from engine import DataError, Dataset, Settings, analyse
+from engine import DataError, Dataset, Settings, analyse, step
 from engine.fit.new_samples import matching_flips, project
 from engine.measures.reconstruction import units
 from engine.prepare.settings import SCALES
@@ -111,6 +111,14 @@ def test_one_tiny_value_does_not_move_the_offset(unit, offset):
     x = np.arange(40.0).reshape(8, 5) ** 2 % 17 * unit
     x[3, 3] = 1e-8
     assert f"adding {offset}." in said(analyse(Dataset.from_array(x), Settings(transform="log2")))
+
+
+def test_the_offset_after_scaling_to_unit_length_is_in_the_new_units():
+    x = np.arange(40.0).reshape(8, 5) ** 2 % 17
+    unit = x / np.linalg.norm(x, axis=1, keepdims=True)
+    steps = (step("normalise:by=length"), step("log"))
+    result = analyse(Dataset.from_array(x), Settings(steps=steps))
+    assert_allclose(result.prepared, np.log2(unit + unit[unit > 0].min() / 2))
 
 
 def test_a_zero_in_a_new_sample_counts_as_below_the_smallest_value():

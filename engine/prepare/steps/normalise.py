@@ -24,11 +24,14 @@ FEWEST_SHARED, LEAST_SHARED = 20, 0.05
 
 @dataclass(frozen=True, eq=False)
 class Normalised(Learned):
-    keeps_units = True
     by: str
     level: float = 1.0  # the size that every sample is brought to
     reference: np.ndarray | None = None  # the typical sample; NaN for a variable that is not used
     columns: np.ndarray | None = None  # where to look up which cells were really measured
+
+    @property
+    def keeps_units(self) -> bool:
+        return self.by != "length"
 
     def sizes(self, block: np.ndarray, samples: Samples) -> np.ndarray:
         if self.by == "total":
