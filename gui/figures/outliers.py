@@ -77,7 +77,7 @@ def outlier_map(scene: Scene, progress: Progress) -> Figure:
         if np.isfinite(limit)
     ]
     x, y = np.sqrt(found.t2), np.sqrt(found.q)
-    marks.append(style.points(result, x, y))
+    marks.append(points := style.points(result, x, y))
     flagged = np.flatnonzero(found.flagged)
     flagged = flagged[np.argsort(-found.oddness[flagged])]
     caption = (
@@ -97,10 +97,9 @@ def outlier_map(scene: Scene, progress: Progress) -> Figure:
         caption += f" It flags {len(odd):,} of {counted(len(new.q), 'new sample')}"
         caption += f": {named(names, rows)}." if len(odd) else "."
     names, furthest = result.dataset.sample_names, Excerpt(40, 20, "furthest")
+    shown = flagged[np.isin(result.rows[flagged], np.asarray(points.ids))]
     marks.append(
-        Labels(
-            x[flagged], y[flagged], names, "ink", result.rows[flagged], "samples", excerpt=furthest
-        )
+        Labels(x[shown], y[shown], names, "ink", result.rows[shown], "samples", excerpt=furthest)
     )
     reaches = np.array(
         [(each.t2.max(), each.q.max()) for each in seen] + [each.limits for each in seen]

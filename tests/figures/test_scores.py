@@ -68,6 +68,15 @@ def test_one_component_is_drawn_against_the_samples_order():
     assert KINDS["biplot"].applies(table(X[:, :2]))
 
 
+def test_outliers_of_a_hidden_group_are_not_named():
+    def labelled(**view):
+        return marks(figure("outliers", iris(), **view).charts[0], Labels)[0].ids
+
+    every = labelled()
+    assert (every >= 100).any()
+    assert labelled(hidden_groups=("virginica",)).tolist() == every[every < 100].tolist()
+
+
 def test_each_point_has_its_legend_colour_and_hidden_groups_are_named():
     made = figure(
         "scores", iris(), hidden_groups=("versicolor",), group_colours=(("virginica", "#123456"),)
