@@ -64,6 +64,11 @@ def subset(values: np.ndarray | Sparse, rows: np.ndarray, columns: np.ndarray) -
     return np.asarray(values) if type(values) is np.memmap else values  # a map is slow to index
 
 
+def in_memory(x: Matrix) -> bool:
+    """As a plain array, rather than in a file or as a sparse matrix."""
+    return type(x.values if isinstance(x, Subset) else x) is np.ndarray
+
+
 def spread_out(count: int, most: int) -> np.ndarray:
     """Up to `most` of `count` positions, in order; drawn at random, but the same every time."""
     if count <= most:
@@ -85,8 +90,7 @@ def row_spans(count: int, width: int) -> list[slice]:
 def column_spans(x: Matrix, least: int) -> list[slice]:
     """Strips of columns. They are wide where each costs a read, or a search, for every row."""
     n, p = x.shape
-    at_hand = type(x.values if isinstance(x, Subset) else x) is np.ndarray
-    return spans(p, n, least if at_hand else max(least, STRIP_CELLS // n))
+    return spans(p, n, least if in_memory(x) else max(least, STRIP_CELLS // n))
 
 
 def sparse_spans(x: Sparse) -> list[slice]:

@@ -15,6 +15,7 @@ from .errors import DataError
 from .phrases import size_in_words
 
 PIECE = 2**24
+PLENTY = 1e9  # bytes
 
 
 def available() -> int:
@@ -30,6 +31,11 @@ def available() -> int:
 def comfortable(size: float) -> bool:
     """Whether an array of this many bytes leaves room for working on it."""
     return size < 1e7 or size < available() / 4
+
+
+def is_short() -> bool:
+    """Whether what can be worked out again should be let go."""
+    return available() < PLENTY
 
 
 def require(size: float, what: str, remedy: str) -> None:

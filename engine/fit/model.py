@@ -22,6 +22,7 @@ class Model:
     solver: str
     complete: bool  # whether these are all the components that have any variance
     scores: np.ndarray | None = None  # of the fitted samples, where the solver had them anyway
+    squares: np.ndarray | None = None  # likewise their squared distances from the centre
     early: bool = False  # it has only the first few, for a first picture, and more are to come
 
     @property

@@ -9,7 +9,15 @@ from dataclasses import replace
 import numpy as np
 
 from ..base import memory
-from ..base.blocks import WORKERS, Matrix, column_spans, each_block, spans, unless_cancelled
+from ..base.blocks import (
+    WORKERS,
+    Matrix,
+    column_spans,
+    each_block,
+    in_memory,
+    spans,
+    unless_cancelled,
+)
 from ..base.errors import DataError, Progress
 from ..base.sparse import Sparse
 from ..base.threads import blas
@@ -45,7 +53,10 @@ def decompose(
         return by_svd(x, scaling, most, progress)
     with blas.during("fit"):
         slow = side > 1000 and n * p * side + 10 * side**3 > SLOW and (most or side) > 20
-        if early and slow and (model := by_krylov(x, scaling, most or side, progress, first=True)):
+        # Iterating reads data that are beyond memory more often than an exact fit does.
+        quicker = in_memory(x) or isinstance(x, Sparse) or side > LARGEST_EXACT_SIDE
+        first = early and slow and quicker
+        if first and (model := by_krylov(x, scaling, most or side, progress, first=True)):
             return model
         return _decompose_large(x, scaling, most, progress)
 
@@ -132,7 +143,8 @@ def by_gram(x: Matrix, scaling: Scaling, most: int | None, progress: Progress) -
     eigenvalues, vectors = _eigen(gram / (n - 1), n - 1, min(most or n, affordable), progress)
     components = _from_samples(x, moments, vectors, progress)
     scores = vectors * np.sqrt((n - 1) * eigenvalues[: len(components)])
-    return _model(moments, eigenvalues, components, "gram", scores=scores)
+    model = _model(moments, eigenvalues, components, "gram", scores=scores)
+    return replace(model, squares=gram.diagonal().copy())
 
 
 def by_krylov(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.blocks import each_block, spans, spread_out
+from ..base.blocks import each_block, row_spans, spread_out
 from ..base.errors import Progress, quietly
 from ..base.phrases import made_unique
 from ..data.dataset import Annotation
@@ -97,14 +97,18 @@ def _totals(result: Result, progress: Progress) -> tuple[np.ndarray, np.ndarray,
     x = result.inputs
 
     def sums(rows: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray, float, float]:
-        block = np.array(x[rows], float)
-        gaps = ~np.isfinite(block)
-        block[gaps] = 0
-        square = float(np.einsum("ij,ij->", block, block))
-        return block.sum(axis=1), gaps.mean(axis=1), block.sum(axis=0), square, block.min()
+        block = x[rows]
+        shares = np.zeros(len(block))
+        if result.missing:
+            gaps = ~np.isfinite(block)
+            block, shares = np.where(gaps, 0, block), gaps.mean(axis=1)
+        square = float(np.einsum("ij,ij->", block, block, dtype=float))
+        across, down = (block.sum(axis=axis, dtype=float) for axis in (1, 0))
+        return across, shares, down, square, block.min()
 
     totals, shares, columns, squares, lowest = [], [], np.zeros(x.shape[1]), 0.0, 0.0
-    for total, share, own, square, low in each_block(sums, spans(*x.shape), progress, "Adding up"):
+    parts = row_spans(*x.shape)
+    for total, share, own, square, low in each_block(sums, parts, progress, "Adding up"):
         totals.append(total)
         shares.append(share)
         columns += own

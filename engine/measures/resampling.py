@@ -50,14 +50,18 @@ def coordinates(
     result: Result, rows: slice | np.ndarray, width: int | None
 ) -> tuple[np.ndarray, np.ndarray]:
     """The first `width` scores, or the variables, and each sample's squared length beyond them."""
-    z, model = result.standardised(rows), result.model
+    model = result.model
     if width is None:
-        return z, np.zeros(len(z))
-    known = model.scores if result.fitted else None
-    scores = z @ model.components[:width].T if known is None else known[rows, :width]
+        return (z := result.standardised(rows)), np.zeros(len(z))
+    known, squares = (model.scores, model.squares) if result.fitted else (None, None)
+    if known is not None and squares is not None:
+        scores, whole = known[rows, :width], squares[rows]
+    else:
+        z = result.standardised(rows)
+        scores = z @ model.components[:width].T if known is None else known[rows, :width]
+        whole = np.einsum("ij,ij->i", z, z)
     if result.fitted and model.complete and width == result.count:
-        return scores, np.zeros(len(z))
-    whole = np.einsum("ij,ij->i", z, z)
+        return scores, np.zeros(len(scores))
     rest = whole - np.einsum("ij,ij->i", scores, scores)
     return scores, np.where(rest > 1e-12 * whole, rest, 0)
 

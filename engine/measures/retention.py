@@ -159,7 +159,10 @@ def _excerpt(result: Result) -> np.ndarray:
     live = np.flatnonzero(result.model.weights)
     rows, columns = spread_out(len(result.rows), n), live[spread_out(len(live), p)]
     pieces = np.array_split(rows, min(n * len(result.columns) // MOST_CELLS + 1, n))
-    return np.vstack([result.standardised(piece)[:, columns] for piece in pieces])
+    z = np.concatenate([result.prepared[piece][:, columns] for piece in pieces], dtype=float)
+    z -= result.model.mean[columns]
+    z *= result.model.weights[columns]
+    return z
 
 
 def q_squared(result: Result, progress: Progress = quietly) -> np.ndarray:

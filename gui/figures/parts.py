@@ -108,8 +108,9 @@ def curves(
     marks: list[Mark] = [Rule(0, upright=False)] if span[0] < 0 < span[1] else []
     marks += [Line(x, result.in_place(values), colour) for _, values, colour in named]
     if peaks:
+        own = x if len(x) == len(result.columns) else x[result.columns]
         marks += [
-            Points(x[result.columns], values, (colour,), size=0, of="variables", ids=result.columns)
+            Points(own, values, (colour,), size=0, of="variables", ids=result.columns)
             for _, values, colour in named
         ]
     entries = [Entry(name, colour, None) for name, _, colour in named if name]

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
 
+from engine.base import memory
 from engine.base.errors import Cancelled
 
 from ..figures.kind import Kind
@@ -130,6 +131,13 @@ class Panel(QFrame):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # With a million variables, each curve out of view holds megabytes.
+        if not event.spontaneous() and memory.is_short():
+            self.worker.drop()
+            self._asked = None
+            self._working()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_header()

@@ -96,6 +96,14 @@ def test_a_first_picture_is_made_only_of_a_slow_fit_of_many_components(choice, s
     assert choice(shape, most)[0] != "first"
 
 
+@pytest.mark.parametrize(("side", "solver"), [(4096, "gram"), (4097, "first")])
+def test_data_beyond_memory_get_a_first_picture_only_where_they_are_iterated_anyway(
+    choice, monkeypatch, side, solver
+):
+    monkeypatch.setattr(solvers, "in_memory", lambda _: False)
+    assert choice((side, 10**6), early=True)[0] == solver
+
+
 def test_short_of_memory_few_components_are_iterated_and_many_are_refused(choice):
     needed = 8 * 900**2 * (solvers.WORKERS + 6)
     assert choice((5000, 900), 112, free=needed)[0] == "covariance"
