@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..base import memory
+from ..base.algebra import svd
 from ..base.blocks import (
     WORKERS,
     Matrix,
@@ -89,7 +90,7 @@ def by_svd(x: Matrix, scaling: Scaling, most: int | None, progress: Progress) ->
     progress(DOING, 0)
     z, moments = _standardised(x[:], scaling, slice(None))
     live = _live(moments)
-    _, singular, vectors = np.linalg.svd(z[:, live], full_matrices=False)
+    _, singular, vectors = svd(z[:, live])
     rank = min(len(z) - 1, int((singular > singular[0] * EPSILON * max(z.shape)).sum()))
     components = np.zeros((rank, x.shape[1]))
     components[:, live] = vectors[:rank]

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from ..base.algebra import svd
 from ..base.blocks import BLOCK_CELLS, WORKERS, in_parallel
 from ..base.errors import Progress
 from ..base.memory import comfortable
@@ -156,7 +157,7 @@ def held_out_scores(result: Result, count: int, progress: Progress) -> np.ndarra
         own = np.eye(count, result.count) if cloud.among_scores else result.model.components[:count]
         for held, fit in cloud.without_each(dealt(np.arange(n), folds), count, progress):
             # A fold's components may be flipped, swapped or mixed, so they are turned to match.
-            left, _, right = np.linalg.svd((own @ fit.basis).T)
+            left, _, right = svd((own @ fit.basis).T)
             scores[held] = fit.offsets(cloud.x[held]) @ fit.basis @ left @ right
         return scores
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..base.algebra import svd
 from ..base.blocks import spans, spread_out
 from ..base.errors import Progress
 
@@ -108,7 +109,7 @@ def _iterate(
     for round_ in range(300):
         progress(DOING, 1 - 0.9**round_)
         centre = average @ z
-        vectors = np.linalg.svd((scores.T @ z).T, full_matrices=False)[0]
+        vectors = svd((scores.T @ z).T)[0]
         np.matmul(z, vectors, out=scores)
         scores -= centre @ vectors
         squares, turn = np.linalg.eigh(scores.T @ scores)

@@ -246,3 +246,14 @@ def test_single_precision_is_used_only_where_it_keeps_the_tolerance(rank, offset
     result = analyse(Dataset.from_array(x), Settings(max_components=3))
     assert result.model.solver == solver
     assert_allclose(result.eigenvalues, oracle(x.astype(float)).explained_variance_[:3], rtol=1e-6)
+
+
+def test_a_fit_outlasts_an_svd_that_does_not_converge(monkeypatch):
+    def failing(*_, **__):
+        raise np.linalg.LinAlgError("SVD did not converge")
+
+    x = low_rank(40, 6)
+    monkeypatch.setattr(np.linalg, "svd", failing)
+    result = analyse(Dataset.from_array(x), Settings(scale="none"))
+    assert_allclose(result.eigenvalues, np.linalg.eigvalsh(np.cov(x.T))[::-1])
+    assert_allclose(result.reconstruct(6), x)
