@@ -73,6 +73,7 @@ def _fonts() -> list[str]:
 def data_files() -> list[tuple[str, str]]:
     parts = (
         "resources/icons",
+        "resources/reading",
         "resources/samples",
         "resources/specimens",
         "resources/style.qss",

@@ -359,7 +359,8 @@ def with_column(values, name="q"):
     ],
     ids=range(17),
 )
-def test_cells_with_units_or_words_among_numbers(opened, values, first, told):
+def test_cells_with_units_or_words_among_numbers(opened, monkeypatch, values, first, told):
+    monkeypatch.setattr("engine.readers.tables.roles.weighed", lambda _, ruled: ruled)
     dataset = opened(with_column(values), samples_in="rows", roles=(("a", "variable"),))
     assert ("q" in dataset.variable_names) == (first is not None) and told in said(dataset)
     assert first is None or np.array_equal(dataset.values[0, 0], first, equal_nan=True)

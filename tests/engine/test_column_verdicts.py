@@ -347,6 +347,7 @@ def test_an_instruments_records(heading, values, wanted, table):
 @cases(
     ("n", SCATTERED, "LLLL-P"),
     ("N", SCATTERED, "PPPP-P"),
+    ("N", SCATTERED, NEVER, {"beside": "PKabc"}),
     ("n", SCATTERED, NEVER, like(1, 9)),
     ("n", real(), NEVER),
     ("sample size", SCATTERED, "SSSS-S", like(1, 9)),
@@ -394,6 +395,8 @@ POLLEN = like(0, 3, 17, 60)
     ("group", mixed(1, 2, 5), ALWAYS, like(1, 3.5, 5)),
     ("group", mixed(1, 2, 5), ALWAYS, like(1, 3, 5, count=4, others=2)),
     ("oak type", mixed(0, 1), ALWAYS, like(0, 1)),
+    ("sp", mixed(1, 0, 2), ALWAYS, like(0, 0, 5, 9)),
+    ("sp", mixed(0, 0, 1), "SSSS-S", like(0, 0, 5, 9)),
     ("group", mixed(*range(20, 33)), "SSLLPP"),
     ("batch", mixed(*range(20, 33)), "SSSSLL"),
     ("rep", mixed(*range(20, 33)), "SSSSPP"),
@@ -658,9 +661,11 @@ LETTERS = [a + b for a in "qjz" for b in "abcdefghijklmnopqrstuvwxyz"]
     ("x:S y:S", ("x", [100.5, *real(N - 1)]), XY[1], ABC),
     ("x:L y:L", ("x", [100, *real(N - 1)]), XY[1], ABC),
     ("Lat:S Long:S x:L y:L", measured(["Lat", "Long"]), XY, ABC),
-    ("x:P y:P", ABC, XY),
-    ("x:P y:P", ABC[0], WORDS, ABC[1:], WORDS, XY),
-    ("", ABC, XY, measured("d")),
+    ("x:L y:L", ABC, XY),
+    ("x:L y:L", ABC[0], WORDS, ABC[1:], WORDS, XY),
+    ("x:L y:L", ABC, XY, measured("d")),
+    ("", measured("abcd"), XY, measured("e")),
+    ("", ABC, measured("xyz")),
     ("pos x:S pos y:S", measured("aen"), measured(["pos x", "pos y"]), ABC),
 )
 def test_coordinates(wanted, parts):
@@ -709,6 +714,7 @@ ERRORS = measured(["Fe (ppm)", "Fe Error", "Cu Concentration", "Cu sd"])
     ("Fe Error:S Cu sd:S", measured(LETTERS[:15]), ERRORS),
     ("", measured(LETTERS[:16]), ERRORS),
     ("", ERRORS[:3]),
+    ("Ag Std:S Ce_rsd:S", measured(["Ag Mean", "Ag Std", "Ce_avg", "Ce_rsd"])),
     ("e_V:S err B:S", measured(["V", "e_V", "B", "err B"])),
     ("", ERRORS[1:], measured(["Zn sd"])),
 )
@@ -741,34 +747,6 @@ SUM = sum(values for _, values in FOUR)  # about 80
 )
 def test_totals(wanted, parts):
     assert found_by(block_rules.totals, *parts) == wanted
-
-
-def counted(zeros=4, count=6, levels=11):
-    """Counts with a mean of about 5.5, of which so many go down to zero."""
-    return [(LETTERS[i], shuffled(np.arange(N) % levels + (i >= zeros), i)) for i in range(count)]
-
-
-READS, ALL_COUNTS = ("reads", 500 + RANKS), sum(values for _, values in counted()).mean()
-
-
-@tables(
-    ("reads:P", READS, counted(), ABC),
-    ("reads:P", ABC, counted(), READS),
-    ("", READS, counted(count=5)),
-    ("", READS, counted(zeros=3)),
-    ("", READS, counted(levels=10)),
-    ("", READS, counted(count=5), ("f", RANKS + 0.5)),
-    ("", READS, counted(count=5), ("f", RANKS - 2)),
-    ("", ("reads", 500.5 + RANKS), counted()),
-    ("", ("reads", mixed(500, 600)), counted()),
-    ("", ("reads", [1, *READS[1][1:]]), counted()),
-    ("reads:P", ("reads", RANKS + round(3 * ALL_COUNTS - 17)), counted()),
-    ("", ("reads", RANKS + round(3 * ALL_COUNTS - 20)), counted()),
-    ("reads:P", READS, counted(), measured(LETTERS[9:62])),
-    ("", READS, counted(), measured(LETTERS[9:63])),
-)
-def test_what_counts_are_out_of(wanted, parts):
-    assert found_by(block_rules.sample_sizes, *parts) == wanted
 
 
 SIX, BAGS, LOT = measured("abcdef"), ("bags", RANKS), ("lot", mixed(1, 2))
@@ -948,20 +926,6 @@ def test_columns_beside_items_on_one_scale(wanted, parts):
     assert found_by(families.beside_items, *parts) == wanted
 
 
-OXIDES = measured(["SiO2", "TiO2", "FeO", "MgO", "CaO", "Zn"])
-
-
-@tables(
-    ("a:P", ABC[0], OXIDES, XY[0]),
-    ("x:P y:P", XY, OXIDES),
-    ("", ABC, OXIDES, OXIDES),
-    ("", OXIDES, XY),
-    ("", ABC, OXIDES),
-)
-def test_columns_ahead_of_a_chemical_analysis(wanted, parts):
-    assert found_by(families.ahead_of_chemistry, *parts) == wanted
-
-
 def species(count, zeros=10, levels=(1, 2, 9)):
     return [
         (name, shuffled([0] * zeros + [*cycle(*levels, n=N - zeros)], i))
@@ -983,6 +947,8 @@ def test_columns_beside_counts_of_species(wanted, parts):
 
 @tables(
     ("PC1:L FAC2_1:L", FOUR, measured(["PC1", "FAC2_1"])),
+    ("PC1_3d:L Dim.10:L PCA:L", FOUR, measured(["PC1_3d", "Dim.10", "PCA", "PC_34_1"])),
+    ("Zmass:L", FOUR, measured(["mass", "Zmass", "Za", "Zinc"])),
     ("", ABC, measured(["PC1", "PC2"])),
     ("", measured(["PC1", "PC2"]), FOUR),
     ("PC1:L PC2:L", measured(["PC1", "q", "PC2"]), FOUR),

@@ -66,7 +66,7 @@ def test_texts_that_are_no_spectra_do_not_outnumber_the_images(tmp_path, texts):
 
 
 def test_only_subfolders_called_train_and_test_are_parts_of_a_set(tmp_path):
-    found = read(filled(tmp_path / "1", "train/a.png", "train/b.png", "other/c.png"))
+    found = read(filled(tmp_path / "1", "train/a.png", "train/b.png", "val/c.png"))
     assert len(found.values) == 2 and "Opened the folder train." in said(found)
     assert "Opened" not in said(read(filled(tmp_path / "2", "train/a.png", "train/b.png")))
     found = read(filled(tmp_path / "3", "train/x/a.png", "train/y/b.png", "test/x/c.png"))

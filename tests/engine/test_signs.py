@@ -452,21 +452,23 @@ def test_many_rows_that_are_mostly_zero(weight, table):
 
 
 @pytest.mark.parametrize(
-    ("weights", "strength", "evidence"),
+    ("weights", "learned", "strength", "evidence"),
     [
-        ([HINT], None, None),
-        ([FAIR], "POSSIBLE", "1.5"),
-        ([GOOD, HINT, -HINT], "POSSIBLE", "2.5 and 1"),
-        ([FAIR, FAIR], "LIKELY", "1.5 and 1.5"),
-        ([HINT, GOOD], "LIKELY", "2.5 and 1"),
-        ([STRONG], "SURE", "4"),
-        ([HINT, FAIR, GOOD], "SURE", "2.5 and 1.5"),
-        ([DECISIVE, -STRONG, -STRONG, -GOOD], "SURE", "20"),
+        ([HINT], -3.5, None, None),
+        ([HINT], -3.4, "POSSIBLE", "1"),
+        ([GOOD, HINT, -HINT], -1.6, "POSSIBLE", "2.5 and 1"),
+        ([GOOD, HINT, -HINT], -1.4, "LIKELY", "2.5 and 1"),
+        ([FAIR, FAIR], 0.3, "LIKELY", "1.5 and 1.5"),
+        ([FAIR, FAIR], 0.4, "SURE", "1.5 and 1.5"),
+        ([HINT, FAIR, GOOD], 0, "SURE", "2.5 and 1.5"),
+        ([DECISIVE, -STRONG], -9, "SURE", "20"),
+        ([-HINT], 4, "SURE", "the columns are more like samples than the rows are"),
     ],
 )
-def test_the_weights_add_up_and_the_two_heaviest_are_given(
-    monkeypatch, weights, strength, evidence
+def test_the_weights_and_the_trees_add_up_and_the_two_heaviest_signs_are_given(
+    monkeypatch, weights, learned, strength, evidence
 ):
+    monkeypatch.setattr(orientation, "log_odds", lambda *_: [learned])
     monkeypatch.setattr(orientation, "SIGNS", [lambda _, w=w: Sign(w, str(w)) for w in weights])
     for shape, judged in (((2, 2), True), ((1, 2), False), ((2, 1), False)):
         found = understand(sheet_of(rows_of(normal(*shape))), AS_IT_STANDS, quietly)

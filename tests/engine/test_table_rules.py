@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from engine import DataError, ReadOptions, read
 from engine.project.editing import with_options
 from engine.readers.formats import delimited
-from engine.readers.tables import block_rules, column_rules, orientation
+from engine.readers.tables import block_rules, column_rules, orientation, roles
 
 from ..helpers import said, write_table
 
@@ -95,14 +95,15 @@ SETTING_ASIDE = {
         "SM",
     ),
     "uncertainties": (measured(["Fe", "Fe Error", "Cu", "Cu Error", "Zn"]), "Cu Error"),
-    "totals": ({**PARTS, "Total": sum(PARTS.values())}, "Total"),
-    "sample_sizes": (
+    "unheaded_errors": (
         {
-            **dict(zip("abcdef", draw().integers(-9, 60, (6, N)).clip(0))),
-            "reads": 5000 + ROWS**2 % 97,
+            name: values
+            for i, (k, v) in enumerate(measured().items())
+            for name, values in ((k, v), (" " * i, draw(i).random(N).round(3)))
         },
-        "reads",
+        "Column 2",
     ),
+    "totals": ({**PARTS, "Total": sum(PARTS.values())}, "Total"),
     "beside_spectra": (measured(["fat", *map(str, range(900, 916, 2))]), "fat"),
     "label_of_pixels": (
         {f"V{i + 1}": draw(i).integers(0, 255 if i else 19, N) for i in range(65)},
@@ -115,7 +116,6 @@ SETTING_ASIDE = {
     ),
     "beside_items": ({**ratings(WORDS[:8]), **measured(["age"])}, "age"),
     "codes_ahead": ({**measured(["bmi"]), "died": SOME % 2, **measured(WORDS[:8])}, "died"),
-    "ahead_of_chemistry": (measured(["grain", "Fe", "Cu", "Zn", "Pb", "SiO2", "CaO"]), "grain"),
     "beside_abundances": (
         {**measured(["slope"]), **dict(zip(WORDS, draw().integers(-30, 40, (14, N)).clip(0)))},
         "slope",
@@ -152,6 +152,7 @@ def offered(dataset, name):
     ids=lambda part: part if isinstance(part, str) else "",
 )
 def test_each_column_rule_finds_what_no_other_does(table, monkeypatch, module, listing, rule):
+    monkeypatch.setattr(roles, "weighed", lambda _, ruled: ruled)
     columns, name = SETTING_ASIDE[rule]
     dataset = table(columns)
     (note,) = offered(dataset, name)
@@ -227,6 +228,10 @@ SIGNS = {
     "names_of_features": (features(GENES, PLAIN, "", False), True),
     "names_of_samples": (features([f"GSM{i}" for i in ROWS], [*"abcd"]), False),
     "headings_of_variables": (features(WORDS, ["Fe", "Cu", "Zn", "Pb"]), False),
+    "curves_over_time": (
+        {"Time": ROWS, **{f"B{i + 1}": (i + 2) * np.sqrt(ROWS + 1).round(3) for i in range(12)}},
+        True,
+    ),
     "smooth_rows": (
         {"": WORDS, **{w: (ROWS**2 % 97 + 9) * (9 + np.sin(i / 9)) for i, w in enumerate(WORDS)}},
         False,
@@ -263,18 +268,15 @@ SIGNS = {
 }
 
 
-def leaning(dataset):
-    """0 for rows, 1 for rows with a question, 2 for columns with one, and 3 for columns."""
-    asked = any("samples_in" in q.remedies[0].reread for q in questions(dataset))
-    return 3 - asked if "column is read as a sample" in said(dataset) else int(asked)
-
-
 @pytest.mark.parametrize("sign", [sign.__name__ for sign in orientation.SIGNS])
 def test_each_sign_of_orientation_tips_the_balance(table, monkeypatch, sign):
     columns, for_columns = SIGNS[sign]
-    with_it = leaning(table(columns))
+    odds = []
+    monkeypatch.setattr(orientation, "strength_of", lambda weight, _: odds.append(weight))
+    table(columns)
     without(monkeypatch, orientation, "SIGNS", sign)
-    assert np.sign(with_it - leaning(table(columns))) == (1 if for_columns else -1)
+    table(columns)
+    assert np.sign(odds[0] - odds[1]) == (1 if for_columns else -1)
 
 
 def test_genes_in_rows_are_turned_without_their_descriptions_and_tallies(table):
@@ -439,6 +441,57 @@ def test_samples_that_share_a_heading_are_a_group(table):
     dataset = table(columns)
     assert dataset.classes.spelled(ROWS[:6]) == ["wt"] * 3 + ["ko"] * 3
     assert dataset.variable_names == GENES[1:]
+
+
+def test_samples_may_be_headed_by_the_numbers_of_their_groups(table):
+    x = np.vstack([np.repeat([3004, 6111, 413, 1063], 3), draw().integers(50, 900, (N, 12))])
+    dataset = table(dict(enumerate(x.T)), headless=True, samples_in="columns")
+    assert_array_equal(dataset.values, x[1:].T)
+    assert dataset.classes.spelled([0, 3]) == ["3004", "6111"]
+
+
+def test_numbers_among_worded_ratings_of_them_are_variables(table):
+    rows = ["clay", "clay rating", *WORDS[:7], "salt rating", "zinc", "zinc rating"]
+    x = draw().random((len(rows), 6)).round(3).astype(str)
+    x[[1, 9, 11]] = ["fine", "coarse"] * 3
+    dataset = table({"plot": rows, **dict(zip("abcdef", x.T))}, samples_in="columns")
+    assert dataset.variable_names == [row for row in rows if "rating" not in row]
+
+
+def test_the_day_of_each_sample_is_no_variable(table):
+    columns = features(["Day", *GENES[1:]], [*"abcdef"])
+    for values, day in zip(list(columns.values())[1:], [0, 21] * 3):
+        values[0] = day
+    assert table(columns).variable_names == GENES[1:]
+
+
+def test_headers_that_were_numbered_with_the_rows_are_skipped(table):
+    columns = {"": ROWS, "who": WORDS, **measured()}
+    again = {k: np.insert(np.array(v, "U9"), [9, 20], k or "77") for k, v in columns.items()}
+    assert_array_equal(table(again).values, table(columns).values)
+
+
+def test_described_samples_at_the_foot_are_no_remarks_for_their_gaps(table):
+    sizes = {name: values.astype(str) for name, values in measured().items()}
+    for name, last in zip("bcde", ["", "", "", "many"]):
+        sizes[name][-1] = last
+    about = {name: [name * (2 + row % 3) for row in ROWS] for name in "pqrs"}
+    assert len(table({**about, **sizes}).values) == N
+
+
+def test_a_long_table_with_rs_row_numbers_keeps_its_header(table):
+    wide = np.column_stack(list(measured("abcd", 8).values()))
+    dataset = table({"": np.arange(1, 33), **long_columns(wide)})
+    assert_array_equal(dataset.values, wide)
+    assert dataset.annotation("aquifer").levels == ("lower", "upper")
+
+
+def test_a_narrower_table_under_a_blank_row_is_left_out(table):
+    columns = {k: [*v.astype(str), "", "", "", ""] for k, v in measured("abcdefghijkl").items()}
+    for name in "abcde":
+        columns[name][-3:] = [f"mean {name}", "1.5", "2.5"]
+    dataset = table(columns)
+    assert len(dataset.values) == N and "starts another table, of 2 rows" in said(dataset)
 
 
 def test_a_call_beside_each_sample_costs_no_sample(table):

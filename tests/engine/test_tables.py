@@ -256,11 +256,13 @@ def test_a_telling_name_alone_does_not_take_a_measurement_away(opened):
     assert_array_equal(dataset.values, rows)
 
 
-def test_codes_are_a_class_if_so_named_and_otherwise_a_doubt(opened):
+def test_codes_are_a_class_whatever_their_heading_and_can_be_put_back(opened):
     body = "".join(f"{code},{i * i}.5,{i * i}.1,{-i}.7\n" for i, code in enumerate("132213311232"))
     assert opened("Group,a,b,c\n" + body).label == "Group"
     unsure = opened("Field,a,b,c\n" + body)
-    assert unsure.label == "Field" and "question" in [note.kind for note in unsure.notes]
+    (note,) = unsure.notes
+    assert unsure.label == "Field"
+    assert note.remedies[-1].reread == {"roles": (("Field", "variable"),)}
     assert opened("Field,a,b,c\n" + body, label="field").classes.levels == ("1", "2", "3")
 
 

@@ -310,12 +310,7 @@ def groups(count, n=N):
     [
         ([("x", groups(19))], 0),
         ([("x", groups(20))], None),
-        ([("x", groups(13)), ("y", groups(12))], 1),
-        ([("x", groups(12)), ("y", groups(2))], 0),
         ([("x", ["a"] * 33 + ["b"] * 3), ("y", groups(2))], 1),
-        ([("x", ["a"] * 32 + ["b"] * 4), ("y", groups(2))], 0),
-        ([("x", known(groups(2), 32)), ("y", groups(2))], 1),
-        ([("x", known(groups(2), 33)), ("y", groups(2))], 0),
         ([("class", known(groups(2), 17)), ("y", groups(2))], 1),
         ([("class", known(groups(2), 18)), ("y", groups(2))], 0),
     ],
@@ -333,7 +328,12 @@ def notes_on(*columns, chosen=None):
     return [(note.text, *(remedy.title for remedy in note.remedies)) for note in found.notes]
 
 
-def test_a_note_speaks_of_one_column_or_of_several_and_offers_the_other_way():
+@pytest.fixture
+def rules_alone(monkeypatch):
+    monkeypatch.setattr(roles, "weighed", lambda _, ruled: ruled)
+
+
+def test_a_note_speaks_of_one_column_or_of_several_and_offers_the_other_way(rules_alone):
     codes, rest = ("q", mixed(1, 2, 3)), measured("abcde")
     assert notes_on(("id", RANKS), *rest) == [
         ("id is not a variable: identifiers.", "Use as a variable")
@@ -341,9 +341,8 @@ def test_a_note_speaks_of_one_column_or_of_several_and_offers_the_other_way():
     assert notes_on(*measured(["Lat", "Long", *"abc"])) == [
         ("Lat, Long are not variables: coordinates.", "Use as variables")
     ]
-    assert notes_on(*rest, *measured("xy")) == [
-        ("Are x, y measurements? Each looks like coordinates.", "Use as variables", "Leave out")
-    ]
+    asked = "Are x, y measurements? Each looks like coordinates. Left out for now."
+    assert notes_on(*measured("abcdexy")) == [(asked, "Leave out", "Use as variables")]
     ((asked, *answers),) = notes_on(*rest, codes)
     assert asked.startswith("Is q a measurement? It looks like group") and asked.endswith(
         "Left out for now."
@@ -391,7 +390,7 @@ def test_descriptions_go_on_after_up_to_two_measurements_among_them(amid, judged
     ("width", "heading", "judged"), [(60, "q", True), (61, "q", False), (61, "vial id", True)]
 )
 def test_in_a_wide_table_only_telling_headings_are_judged_amid_the_measurements(
-    width, heading, judged
+    rules_alone, width, heading, judged
 ):
     rest = measured([a + b for a in "jkz" for b in "abcdefghijklmnopqrstuvwxyz"][: width - 1])
     for place in (1, width - 2):

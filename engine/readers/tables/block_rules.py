@@ -5,27 +5,30 @@ Each takes the columns that are still variables, and gives a verdict on some of 
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
 from . import families
 from .code_rules import MOST_LEVELS
 from .column_rules import PARTS, YEARS
-from .families import EDGE, MOST_ITEMS, OUTNUMBERED, ends
+from .families import EDGE, MOST_ITEMS, ends
 from .fields import Fields
-from .profile import MOST_CODES, NEARLY_ALL
+from .profile import NEARLY_ALL
 from .verdict import LIKELY, POSSIBLE, SURE, Found, Verdict
 from .vocabulary import TOTAL, without_unit, words_of
 
-RUN = 6  # columns of counts
+RUN = 6  # columns of measurements
 FEWEST_PARTS = 4
 HUNDRED = 90, 110
 GRID_REFERENCE = 10_000  # metres; no measurement called x or y is likely to be so large
 _ACROSS = re.compile(
-    r"(?:\w+ )?(?:lon|longi?|lng|longitude?|easting|ew)\d?(?: \w+){0,2}|east|ra|raj2000|ra deg"
+    r"(?:\w+ )?(?:lon|longi?|lng|longitude?|easting|ew)\d?(?: \w+){0,2}"
+    r"|(?:east|west)(?: coord\w*)?|ra|raj2000|ra deg"
 )
 _UP = re.compile(
-    r"(?:\w+ )?(?:lati?|latitude?|northing|ns)\d?(?: \w+){0,2}|north|dec?|dej2000|dec deg"
+    r"(?:\w+ )?(?:lati?|latitude?|northing|ns)\d?(?: \w+){0,2}"
+    r"|(?:north|south)(?: coord\w*)?|dec?|dej2000|dec deg"
 )
 _PLANE = re.compile(
     r"(?:(?:utm|coord\w*|pos\w*|loc\w*|map) ?)?([xyen]) ?(utm|coo\w*|pos\w*|loc\w*|k?m)?"
@@ -33,13 +36,15 @@ _PLANE = re.compile(
 _HEIGHT = re.compile(r"(?:elev\w*|alti?|altitude|z)(?: \w+)?")
 _UNCERTAINTY = re.compile(
     r"(.+?)[ _.]*\(?(?:err(?:or)?|\+/-|±"
-    r"|[12] ?s(?:igma|[de])?|unc(?:ert\w*)?|(?<=[ _.(])(?:std|stdev|sd|sem?))\)?",
+    r"|[12] ?s(?:igma|[de])?|unc(?:ert\w*)?|(?<=[ _.(])(?:std|stdev|r?sd|sem?))\)?",
     re.I,
 )
 _UNCERTAINTY_OF = re.compile(r"(?:e|err(?:or)?|unc|sig(?:ma)?|sd|se)[ _.](.+)", re.I)
+_ESTIMATE = re.compile(r"[ _.]+(concentration|mean|avg|average)$")
 _RESULT = re.compile(  # as SPSS, R and Python name them
-    r"(FAC|CLU|QCL|Dis|PRE|RES|ZRE|PGR)\d*_\d+"
-    r"|(?i:(pca?|prin( comp)?|dim|umap|t.?sne|n?mds)[ _.]?[1-9])"
+    r"(FAC|CLU|QCL|Dis|PRE|RES|ZRE|PGR)\d*_\d+|ZRE_\w+"
+    r"|(?i:(pca?|prin( comp)?|dim|umap|t.?sne|n?mds)[ _.]?[1-9](\d|_\d?[a-z]+)?"
+    r"|(.+[ _.])?pca([ _.].+)?)"
 )
 _SURVEY_SIGNS = {"responseid", "respondentid", "submitdate"}
 _SURVEY_FIELDS = re.compile(
@@ -83,8 +88,10 @@ def coordinates(fields: Fields, variables: list[int]) -> Found:
             continue
         elif set(variables[: variables.index(first)]) <= found.keys():
             strength = SURE if values.whole or values.few or values.high > 100 else LIKELY
-        elif first + 1 == variables[-1]:
-            strength = POSSIBLE
+        elif first in (*variables[:FEWEST_PARTS], variables[-2]):
+            if _HEIGHT.fullmatch(plain.get(first + 2, "")):  # x, y and z are often sizes
+                continue
+            strength = LIKELY
         else:
             continue
         found |= dict.fromkeys((first, first + 1), Verdict("coordinates", strength))
@@ -100,6 +107,7 @@ def after_a_year(fields: Fields, variables: list[int]) -> Found:
         for index, top in zip(range(year + 1, len(fields.names)), (12, 31, 24, 60, 60)):
             heading, values = fields.headings[index].lower(), fields.profile(index)
             short = len(heading) <= 3 or heading in PARTS
+            short = short and (values.levels > 1 or heading in PARTS)
             if not (index in variables and short and values.whole and values.within(0, top)):
                 break
             parts.append(index)
@@ -111,7 +119,8 @@ def after_a_year(fields: Fields, variables: list[int]) -> Found:
 def uncertainties(fields: Fields, variables: list[int]) -> Found:
     """Fe Error beside Fe, and so on for several."""
     some = variables[:MOST_ITEMS]
-    measured = {without_unit(heading).casefold() for heading in fields.headings[: 2 * MOST_ITEMS]}
+    headings = fields.headings[: 2 * MOST_ITEMS]
+    measured = {_ESTIMATE.sub("", without_unit(heading).casefold()) for heading in headings}
     errors = [
         index
         for index in some
@@ -119,16 +128,33 @@ def uncertainties(fields: Fields, variables: list[int]) -> Found:
             found := _UNCERTAINTY.fullmatch(fields.headings[index])
             or _UNCERTAINTY_OF.fullmatch(fields.headings[index])
         )
-        and measured & {found[1].casefold(), f"{found[1]} concentration".casefold()}
+        and found[1].casefold() in measured
     ]
     # Where hardly any variable has one, a spread is a finding of its own.
     usual = len(errors) > max(1, len(some) / 10)
     return dict.fromkeys(errors if usual else (), Verdict("the uncertainties of others"))
 
 
+def unheaded_errors(fields: Fields, variables: list[int]) -> Found:
+    """Smaller numbers without a heading, after each of several columns that have one."""
+    after = [
+        second
+        for first, second in pairwise(variables[:MOST_ITEMS])
+        if fields.headings[first] and not fields.headings[second] and second == first + 1
+    ]
+    smaller = [i for i in after if fields.profile(i).within(0, fields.profile(i - 1).high / 2)]
+    usual = len(after) >= FEWEST_PARTS and len(smaller) > len(after) / 2
+    return dict.fromkeys(after if usual else (), Verdict("the uncertainties of others", LIKELY))
+
+
 def earlier_results(fields: Fields, variables: list[int]) -> Found:
     """Scores and clusters that an earlier analysis has added to the measurements."""
-    added = [index for index in ends(variables) if _RESULT.fullmatch(fields.headings[index])]
+    standardised = {f"Z{heading}" for heading in fields.headings[:MOST_ITEMS] if heading[2:]}
+    added = [
+        index
+        for index in ends(variables)
+        if _RESULT.fullmatch(fields.headings[index]) or fields.headings[index] in standardised
+    ]
     enough = len(variables) - len(added) >= FEWEST_PARTS and added != variables[: len(added)]
     return dict.fromkeys(
         added if enough else (), Verdict("the results of an earlier analysis", LIKELY)
@@ -170,24 +196,6 @@ def totals(fields: Fields, variables: list[int]) -> Found:
     return found
 
 
-def sample_sizes(fields: Fields, variables: list[int]) -> Found:
-    """Beside a run of counts, the far larger number that they are counted out of."""
-    found: Found = {}
-    for place, index in enumerate(variables if len(variables) <= EDGE else ()):
-        size = fields.profile(index)
-        for side in (variables[place + 1 :][:RUN], variables[:place][-RUN:]):
-            counts = [fields.profile(other) for other in side]
-            if len(side) < RUN or not (size.whole and size.low > 0 and not size.few):
-                continue
-            are_counts = all(c.whole and c.low >= 0 and c.levels > MOST_CODES for c in counts)
-            sparse = sum(c.low == 0 for c in counts) > RUN / 2
-            if are_counts and sparse and not any((c.values > size.values).any() for c in counts):
-                total = sum(c.known.mean() for c in counts)
-                if size.known.mean() > OUTNUMBERED * total:
-                    found[index] = Verdict("the total that its neighbours are out of", POSSIBLE)
-    return found
-
-
 def among_descriptions(fields: Fields, variables: list[int]) -> Found:
     """Numbers amid text and codes, while the measurements stand together elsewhere."""
     runs = np.split(variables, np.flatnonzero(np.diff(variables) > 1) + 1)
@@ -220,17 +228,16 @@ Rule = Callable[[Fields, list[int]], Found]
 OPENING_RULES: tuple[Rule, ...] = (survey_records, coordinates, after_a_year)
 BLOCK_RULES: tuple[Rule, ...] = (
     uncertainties,
+    unheaded_errors,
     earlier_results,
     copies,
     totals,
-    sample_sizes,
     families.beside_spectra,
     families.label_of_pixels,
     families.beside_a_series,
     families.beside_numbered_items,
     families.beside_items,
     families.codes_ahead,
-    families.ahead_of_chemistry,
     families.beside_abundances,
     among_descriptions,
 )

@@ -41,6 +41,9 @@ def named_codes(column: Column) -> Verdict | None:
         return Verdict("identifiers") if among_measurements else None
     if values.in_turn:
         return Codes("group codes")
+    is_rare = values.zeros > 1 / 2 and not column.outer
+    if is_rare and column.half(lambda p: p.zeros > 1 / 2) and not column.most(lambda p: p.binary):
+        return None  # one rare species among others
     is_rating = column.most(lambda p: p.whole and (p.low, p.high) == (values.low, values.high))
     alike = column.most(lambda p: p.whole and abs(p.high - values.high) <= values.high / 4)
     if many and alike and not column.outer:  # Block design is a subtest of intelligence

@@ -92,6 +92,8 @@ def named_identifiers(column: Column) -> Verdict | None:
         return None  # one rating among others, whatever its heading
     if column.first and (hint == "identifier" or (hint == "untitled" and values.unique)):
         return found
+    if column.words == ["id"] and column.before_text:
+        return found
     if not values.whole:
         return None
     says_so = any(word == "id" or word.endswith(("code", "no")) for word in column.words)
@@ -243,7 +245,8 @@ def sample_size(column: Column) -> Verdict | None:
         return None
     if column.words == ["sample", "size"]:
         return Verdict("the size of each sample")
-    if column.words == ["n"] and column.few(lambda p: p.whole):
+    nutrients = column.heading == "N" and {"P", "K", "C"} & {*column.fields.headings[:EDGE]}
+    if column.words == ["n"] and not nutrients and column.few(lambda p: p.whole):
         likely = column.heading == "n" and column.leading
         return Verdict("the size of each sample", LIKELY if likely else POSSIBLE)
     return None

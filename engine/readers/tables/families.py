@@ -13,7 +13,7 @@ from .column import Codes
 from .fields import Fields
 from .profile import NEARLY_ALL, Profile
 from .verdict import LIKELY, POSSIBLE, SURE, Found, Verdict
-from .vocabulary import ACCESSION, CHEMISTRY, PIXEL, SERIAL, SPECTRAL, spectral_axis, stem_of
+from .vocabulary import ACCESSION, PIXEL, SERIAL, SPECTRAL, spectral_axis, stem_of
 
 EDGE = 60  # in a wider table, only so many columns at each end are looked at
 MOST_ITEMS = 400  # a wider table is no questionnaire
@@ -176,17 +176,6 @@ def codes_ahead(fields: Fields, variables: list[int]) -> Found:
 
 def _is_code(values: Profile) -> bool:
     return values.like_codes and values.levels <= FEWEST_GRADES and not values.like_counts
-
-
-def ahead_of_chemistry(fields: Fields, variables: list[int]) -> Found:
-    """An age or a depth, before elements, oxides or ions. What follows them is often derived."""
-    others = _strangers(
-        fields, variables, lambda index: bool(CHEMISTRY.match(fields.headings[index])), NEARLY_ALL
-    )
-    ahead = [index for index, first in zip(others, variables) if index == first]
-    return dict.fromkeys(
-        ahead if len(ahead) <= 2 else (), Verdict("no part of the chemical analysis", POSSIBLE)
-    )
 
 
 def beside_abundances(fields: Fields, variables: list[int]) -> Found:

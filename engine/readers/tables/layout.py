@@ -127,7 +127,8 @@ def _worded_header(head: Head, above: range, width: int) -> int | None:
         numeric = head.numeric[len(texts) == width - 1 :]
         names = [text for text, wanted in zip(texts, numeric) if wanted and text]
         spans_table = abs(len(texts) - width) <= 1 or (len(texts) > width and not head.comment[row])
-        lone_title = len(names) == 1 < head.numeric.sum()
+        # R heads its row numbers with nothing, so one name among others may be all there is.
+        lone_title = len(names) == 1 < head.numeric.sum() and not all(texts[1:])
         worded = (head.kinds[row, head.numeric] == NUMBER).sum() < len(names)
         if spans_table and worded and not lone_title and 2 * len(names) >= head.numeric.sum():
             units = bool(ranks) and is_units(names)  # units stand under names, never alone

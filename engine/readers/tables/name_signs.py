@@ -30,14 +30,12 @@ SOME, MANY, LONG, VERY_LONG = 10, 30, 500, 2000  # names
 SHORT = 3  # characters
 OUTERMOST = 12  # columns at each end, where descriptions stand
 
-_CHEMICAL = re.compile(r".*(acid|ate|ine?|ol|ose|one|ide|ene|anal|yl\w*)\b.*", re.I)
+CHEMICAL = re.compile(r".*(acid|ate|ine?|ol|ose|one|ide|ene|anal|yl\w*)\b.*", re.I)
 _GENE_SYMBOL = re.compile(r"[A-Z][A-Za-z]{0,8}(\d[A-Za-z\d]{0,6})?([-.][A-Za-z\d]{1,5})?")
-_TAXON = re.compile(
-    r"[A-Z](([a-z]+|\.)[ _.]+([a-z]{3,}|spp?)(?![A-Za-z]).*|[a-z]+(ceae|idae|ales))"
-)
+TAXON = re.compile(r"[A-Z](([a-z]+|\.)[ _.]+([a-z]{3,}|spp?)(?![A-Za-z]).*|[a-z]+(ceae|idae|ales))")
 _CODE = re.compile(r".*\d.*[-_A-Za-z]\d.*|[A-Za-z]{1,3}\d+[-_.][A-Z]{1,4}")
 _SERIES = {"", "v", "x", "f", "q", "pc", "var", "item", "attr", "band", "dim", "col", "column"}
-_PERIOD = re.compile(
+PERIOD = re.compile(
     r"\D{0,2}(1[89]|20)\d\d(\D.*)?|(jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)\w{0,6}", re.I
 )
 _MASS = re.compile(r"\bm[/.]?z\b", re.I)
@@ -98,7 +96,7 @@ def names_of_features(sides: Sides) -> Sign | None:
         numbered = np.mean([any(map(str.isdigit, name)) for name in names])
         if 0.3 < numbered < 0.95 and len({name[:SHORT] for name in names}) > len(names) / 4:
             return Sign(GOOD, "the rows are named like genes")
-    if any(_mostly(_CHEMICAL, others, 1 / 2) for others in sides.descriptions):
+    if any(_mostly(CHEMICAL, others, 1 / 2) for others in sides.descriptions):
         return Sign(FAIR, "the rows are named like compounds")
     return None
 
@@ -106,8 +104,8 @@ def names_of_features(sides: Sides) -> Sign | None:
 def names_of_species(sides: Sides) -> Sign | None:
     """With many zeros they are abundances. Without, they may be the species' traits."""
     sparse = (np.nan_to_num(sides.numbers) == 0).mean() > 1 / 3
-    named = any(_mostly(_TAXON, names) for names in sides.descriptions)
-    if sparse and named and not _mostly(_TAXON, sides.headings):
+    named = any(_mostly(TAXON, names) for names in sides.descriptions)
+    if sparse and named and not _mostly(TAXON, sides.headings):
         return Sign(2 * FAIR, "the rows are named like species")
     return None
 
@@ -122,7 +120,7 @@ def headings_of_variables(sides: Sides) -> Sign | None:
     headings = sides.headings
     if _mostly(FEATURE_ID, headings) or _mostly(ELEMENT, headings, 1 / 2):
         return Sign(-STRONG - GOOD)
-    if _mostly(_PERIOD, headings, NEARLY_EVERY):
+    if _mostly(PERIOD, headings, NEARLY_EVERY):
         return Sign(-STRONG)
     return Sign(-GOOD) if len(headings) >= SOME and spectral_axis(headings) else None
 

@@ -1,13 +1,18 @@
-"""Whether the samples are the rows or the columns. Each sign adds its weight to one side."""
+"""Whether the samples are the rows or the columns. Each sign adds its weight, and so do trees."""
 
 from collections.abc import Callable
 
 from . import name_signs, value_signs
-from .sides import FAIR, STRONG, Sides, Sign
-from .verdict import LIKELY, POSSIBLE, SURE, Verdict
+from .side_traits import traits_of_sides
+from .sides import Sides, Sign
+from .trees import log_odds
+from .verdict import LIKELY, POSSIBLE, SURE, Verdict, strength_of
 
-# The weight from which columns are taken for the samples, or the user is asked.
-THRESHOLDS = {SURE: STRONG, LIKELY: 2 * FAIR, POSSIBLE: FAIR}
+# In log odds that the columns are the samples: what a unit of the signs' weight and the trees count
+# for, and what it takes to ask or to act.
+SIGNS_TRUST, TREES_TRUST = 0.35, 0.45
+THRESHOLDS = {SURE: 1.2, LIKELY: 0.2, POSSIBLE: -1.2}
+ON_THE_WHOLE = "the columns are more like samples than the rows are"
 
 SIGNS: tuple[Callable[[Sides], Sign | None], ...] = (
     name_signs.row_of_groups,
@@ -26,6 +31,7 @@ SIGNS: tuple[Callable[[Sides], Sign | None], ...] = (
     name_signs.many_named_rows,
     name_signs.unnamed_rows,
     value_signs.axis_down_the_rows,
+    value_signs.curves_over_time,
     value_signs.smooth_rows,
     value_signs.normalised_side,
     value_signs.levels_of_values,
@@ -38,8 +44,8 @@ def samples_in_columns(sides: Sides) -> Verdict | None:
     if len(sides.measured) < 2 or sides.columns.count < 2:
         return None
     signs = sorted(filter(None, (sign(sides) for sign in SIGNS)), reverse=True)
-    weight = sum(sign.weight for sign in signs)
+    odds = SIGNS_TRUST * sum(sign.weight for sign in signs)
+    odds += TREES_TRUST * log_odds("turned", traits_of_sides(sides))[0]
     evidence = " and ".join([sign.evidence for sign in signs if sign.weight > 0][:2])
-    return next(
-        (Verdict(evidence, how) for how, least in THRESHOLDS.items() if weight >= least), None
-    )
+    strength = strength_of(odds, THRESHOLDS)
+    return Verdict(evidence or ON_THE_WHOLE, strength) if strength else None

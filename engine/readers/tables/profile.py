@@ -14,12 +14,12 @@ MOST_CODES = 10
 RARE = 0.2  # of the commonest value
 
 
-def examined(count: int) -> np.ndarray:
+def examined(count: int, stretch: int = STRETCH) -> np.ndarray:
     """Stretches, which show the order, from all along the column, which shows its range."""
-    if count <= STRETCHES * STRETCH:
+    if count <= STRETCHES * stretch:
         return np.arange(count)
-    starts = np.linspace(0, count - STRETCH, STRETCHES).astype(int)
-    return (starts[:, None] + np.arange(STRETCH)).ravel()
+    starts = np.linspace(0, count - stretch, STRETCHES).astype(int)
+    return (starts[:, None] + np.arange(stretch)).ravel()
 
 
 def some_of(places: np.ndarray, most: int) -> np.ndarray:
@@ -52,6 +52,11 @@ class Profile:
     def steps(self) -> np.ndarray:
         """Not kept, as hundreds of profiles may be."""
         return np.diff(self.known)
+
+    @property
+    def matters(self) -> bool:
+        """What is constant or mostly missing has no part in the result."""
+        return self.levels > 1 and 2 * self.n >= len(self.values)
 
     def within(self, low: float, high: float) -> bool:
         return bool(low <= self.low and self.high <= high)

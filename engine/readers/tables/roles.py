@@ -16,8 +16,9 @@ from .code_rules import MOST_LEVELS, named_codes
 from .column import Codes, Column
 from .families import MOST_AMID_CODES, MOST_ITEMS, ends
 from .fields import UNKNOWN, Fields, matching
-from .ranks import Rank, class_rank, name_rank
-from .verdict import SURE, Verdict
+from .ranks import Rank, class_ranks, name_rank
+from .verdict import LIKELY, SURE, Verdict
+from .weighing import weighed
 
 MOST_INSPECTED = 60  # in a wider table, only telling headings near the ends have their values read
 FEWEST_ITEMS = 5
@@ -63,7 +64,12 @@ def _by_content(fields: Fields, chosen: dict[int, str]) -> Roles:
 def find_roles(fields: Fields, chosen: dict[int, str]) -> Roles:
     """For a table whose rows are the samples."""
     roles = _by_content(fields, chosen)
-    verdicts = _judged(fields, roles.having("variable"), chosen)
+    # Judged as if nothing were chosen, so that answering one question moves no other column.
+    verdicts = {
+        index: verdict
+        for index, verdict in weighed(fields, by_rules(fields)).items()
+        if index not in chosen and (verdict.acts or fields.profile(index).matters)
+    }
     _settle(fields, roles, verdicts, chosen)
     roles.notes += _unscored_items(fields, roles, chosen)
     if empty := [fields.headings[i] for i in np.flatnonzero(fields.empty) if fields.headings[i]]:
@@ -94,9 +100,13 @@ def _unscored_items(fields: Fields, roles: Roles, chosen: dict[int, str]) -> lis
 def find_row_roles(fields: Fields, chosen: dict[int, str]) -> Roles:
     """For fields that are genes or the like, whose order means nothing. Codes stand on top."""
     roles, verdicts = _by_content(fields, chosen), dict[int, Verdict]()
-    described = max((index for index in fields.worded if index < len(roles.of) / 4), default=0)
+    # Where words go on among the numbers, as verdicts on them, they mark off no top.
+    on_top_only = all(index < len(roles.of) / 4 for index in fields.worded[:-1])
+    tops = (index for index in fields.worded if on_top_only and index < len(roles.of) / 4)
+    described = max(tops, default=0)
     for index in range(min(len(roles.of), MOST_INSPECTED)):
-        if roles.of[index] == "variable" and index not in chosen and fields.headings[index]:
+        named = fields.headings[index] or index == 0
+        if roles.of[index] == "variable" and index not in chosen and named:
             row, on_top = (
                 Column(fields, index, leading=True),
                 index <= described + len(verdicts) + 1,
@@ -113,7 +123,11 @@ def find_row_roles(fields: Fields, chosen: dict[int, str]) -> Roles:
 
 
 def _row_of_samples(row: Column) -> Verdict | None:
-    if row.hint == "counter" or (row.words == ["time"] and row.values.few):
+    if not row.heading:  # as when the samples are headed by the numbers of their groups
+        numbered = row.values.whole and row.values.grouped and row.values.regular
+        return Codes("group codes", LIKELY) if numbered else None
+    timed = row.words in (["time"], ["day"], ["week"], ["month"], ["year"]) and row.values.few
+    if timed or row.hint == "counter" or (row.hint == "identifier" and row.values.whole):
         return Verdict(_DESCRIBES)
     return column_rules.row_numbers(row) if row.values.n > MOST_LEVELS else None
 
@@ -124,11 +138,12 @@ def describing(fields: Fields, indices: list[int], label: int | None = None) -> 
     for index in indices:
         roles.of[index] = "class" if index == label else "annotation"
     able = [i for i in indices if not fields.numeric[i] or fields.hint(i) in LIKE_A_CLASS]
-    _pick(roles, "class", {index: class_rank(fields, index) for index in able[:MOST_INSPECTED]})
+    _pick(roles, "class", class_ranks(fields, able[:MOST_INSPECTED]))
     return roles
 
 
-def _judged(fields: Fields, variables: list[int], chosen: dict[int, str]) -> dict[int, Verdict]:
+def by_rules(fields: Fields) -> dict[int, Verdict]:
+    variables = np.flatnonzero(fields.numeric & ~fields.empty).tolist()
     verdicts: dict[int, Verdict] = {}
 
     def judge(index: int, leading: bool, trailing: bool) -> bool:
@@ -136,7 +151,7 @@ def _judged(fields: Fields, variables: list[int], chosen: dict[int, str]) -> dic
         if index in verdicts:
             return True
         values, column = fields.profile(index), Column(fields, index, leading, trailing)
-        if index not in chosen and values.n:
+        if values.n:
             found = filter(None, (rule(column) for rule in column_rules.COLUMN_RULES))
             if verdict := max(found, key=lambda own: own.strength, default=None):
                 verdicts[index] = verdict
@@ -152,7 +167,7 @@ def _judged(fields: Fields, variables: list[int], chosen: dict[int, str]) -> dic
             left = [i for i in variables if i not in verdicts or not verdicts[i].acts]
             for index, found in (rule(fields, left) if left else {}).items():
                 before = verdicts.get(index)
-                if index not in chosen and (not before or found.strength > before.strength):
+                if not before or found.strength > before.strength:
                     verdicts[index] = type(before or found)(found.evidence, found.strength)
 
     apply(block_rules.OPENING_RULES)
@@ -170,13 +185,7 @@ def _judged(fields: Fields, variables: list[int], chosen: dict[int, str]) -> dic
         if len(variables) <= MOST_INSPECTED or fields.hint(index):
             judge(index, False, False)
     apply(block_rules.BLOCK_RULES)
-    return {i: verdict for i, verdict in verdicts.items() if verdict.acts or _matters(fields, i)}
-
-
-def _matters(fields: Fields, index: int) -> bool:
-    """What is constant or mostly missing has no part in the result, and is not worth a question."""
-    values = fields.profile(index)
-    return values.levels > 1 and 2 * values.n >= len(values.values)
+    return verdicts
 
 
 def _settle(
@@ -192,7 +201,7 @@ def _settle(
             roles.of[index] = "annotation"
     free = [index for index in roles.having("annotation") if index not in chosen][:MOST_INSPECTED]
     groups = [i for i in free if not fields.numeric[i] or isinstance(verdicts[i], Codes)]
-    _pick(roles, "class", {index: class_rank(fields, index) for index in groups})
+    _pick(roles, "class", class_ranks(fields, groups))
     if named:
         _pick(roles, "name", {index: name_rank(fields, index) for index in free})
     alike: dict[Verdict, list[int]] = defaultdict(list)

@@ -17,6 +17,7 @@ from .vocabulary import COMMENT, LIMIT, SUMMARY, is_units
 
 COMMENT_LABEL = f"^(?:{COMMENT.pattern})"
 FEWEST_FOR_A_HABIT = 3
+FEWEST_DESCRIPTIONS = 4  # beside the numbers, that show a row to be a sample
 MOST_IN_A_REMARK = 5  # numbers
 MOST_EXAMINED = 200  # odd rows that are looked at one by one
 
@@ -47,6 +48,9 @@ class Tally:
         self.heading = (
             (self.words > measured) & (2 * self.words >= len(self.numeric)) & (self.filled > 1)
         )
+        # A narrower table may begin after a blank row.
+        after_blank = np.append(False, self.filled[:-1] == 0)
+        self.heading |= after_blank & (measured == 0) & (self.words >= FEWEST_DESCRIPTIONS)
         self.labels = _first_words(grid)
 
     def spelled(self, row: int) -> list[str]:
@@ -91,8 +95,9 @@ def sort_rows(grid: Grid, layout: Layout, line: str, options: ReadOptions) -> Ro
         _drop_repeats(tally, data, layout.header)
     worded, notes = [], []
     for row in np.flatnonzero(body & tally.heading & ~comment)[:MOST_EXAMINED].tolist():
-        if [*map(str.casefold, tally.spelled(row))] == [*map(str.casefold, header)]:
-            continue  # files were joined end to end
+        pairs = zip(tally.spelled(row), header)
+        if header and all(own.casefold() == name.casefold() for own, name in pairs if name):
+            continue  # files were joined end to end, perhaps before their rows were numbered
         before = np.flatnonzero(data[:row])
         if not len(before) or tally.filled[before[-1] : row].all():
             worded.append(row)
@@ -130,7 +135,8 @@ def _drop_remarks(tally: Tally, data: np.ndarray) -> None:
     """Thin rows at the foot that stand apart, or are worded like a remark."""
     rows = np.flatnonzero(data)[-MOST_EXAMINED:]
     for row, previous in zip(rows[::-1], rows[-2::-1]):
-        if not tally.thin[row] or tally.filled[row] >= tally.grid.width:
+        described = tally.beside[row] >= max(tally.beside[rows[0]] / 2, FEWEST_DESCRIPTIONS)
+        if not tally.thin[row] or tally.filled[row] >= tally.grid.width or described:
             return
         detached = not tally.filled[previous:row].all()
         worded = tally.words[row] and tally.numbers[row] <= MOST_IN_A_REMARK

@@ -1,5 +1,7 @@
 """Signs of orientation in the numbers themselves."""
 
+import re
+
 import numpy as np
 
 from ..spectra import monotonic
@@ -7,6 +9,7 @@ from .families import LONGEST_SCALE
 from .name_signs import (
     LONG,
     SHORT,
+    SOME,
     coded_headings,
     descriptions_of_features,
     headings_of_samples,
@@ -23,6 +26,8 @@ FEWEST_ALIKE = 4
 WIDE_RANGE = 20  # between the small and the large ones, as of genes or peaks
 # Shares of the variance of the cells' ranks that lie between the rows, or between the columns.
 HARDLY, LITTLE, MUCH, MOSTLY = 0.05, 0.12, 0.27, 0.7
+TIME_AMONG = 2  # first columns
+_TIME, _WELL = re.compile(r"(time|zeit)\b", re.I), re.compile(r"[A-P][0-2]?\d", re.I)
 
 
 def axis_down_the_rows(sides: Sides) -> Sign | None:
@@ -41,10 +46,27 @@ def axis_down_the_rows(sides: Sides) -> Sign | None:
     unnamed = columns.hint(first) in (None, "untitled") and len(columns.headings[first]) <= SHORT
     if values.n < LONG_AXIS or not unnamed or columns.worded:
         return None
+    smooth = _smooth_columns(sides) > NEARLY_ALL
+    return Sign(GOOD, "each is a smooth curve over the first column") if smooth else None
+
+
+def _smooth_columns(sides: Sides) -> float:
+    """Their share."""
     top = sides.grid.part(sides.rows.data[:MOST_ROWS], sides.measured)
     steps, spread = (np.nansum(np.abs(x), axis=0) for x in (np.diff(top, axis=0), top - top[0]))
-    smooth = np.mean(steps < spread / 5) > NEARLY_ALL
-    return Sign(GOOD, "each is a smooth curve over the first column") if smooth else None
+    return float(np.mean(steps < spread / 5))
+
+
+def curves_over_time(sides: Sides) -> Sign | None:
+    """Growth in wells, or the course of many trials. A logger's channels have plainer names."""
+    columns, headings = sides.columns, sides.headings
+    timed = any(_TIME.match(heading) for heading in columns.headings[:TIME_AMONG])
+    if not timed or len(headings) < SOME or columns.count < SHORT_AXIS:
+        return None
+    alike = headings_of_samples(sides) or all(map(_WELL.fullmatch, headings[-SOME:]))
+    if alike and _smooth_columns(sides) > 1 / 2:
+        return Sign(2 * STRONG, "each is a curve over time")
+    return None
 
 
 def smooth_rows(sides: Sides) -> Sign | None:

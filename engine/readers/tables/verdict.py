@@ -37,6 +37,10 @@ class Verdict:
 Found = dict[int, Verdict]  # by column
 
 
+def strength_of(weight: float, thresholds: dict[Strength, float]) -> Strength | None:
+    return max((own for own, least in thresholds.items() if weight >= least), default=None)
+
+
 def ruling(options: ReadOptions, rule: str) -> bool | None:
     """Whether the user has switched one of `RULES` on or off."""
     return dict(options.rules).get(rule)

@@ -16,7 +16,7 @@ _WORDS = {
     "class": """class classes label labels group groups species type category target diagnosis
         treatment treat trt grp condition variety cultivar genotype phenotype strain cluster outcome
         status diet louvain leiden breed produit product digit cohort tissue
-        klasse gruppe classe groupe grupo clase""",
+        klasse gruppe classe groupe grupo clase producto produto tratamiento tratamento especie""",
     "design": """batch run plate block site station plot transect sex gender operator lot session
         trial region country state location stratum psu core quadrat cage source agency
         observer author""",
@@ -42,7 +42,7 @@ LIMIT = r"(lower |method )?(detection|reporting) limits?|limits? of \w+|l?lo[dq]
 # What stands beside the samples in a table of genes, peaks or proteins.
 DESCRIPTOR = re.compile(
     r"(row |average |calc\W* |exp\w* )?(m[/.]?z|mass|mw|rt|ri|ret\w*\W? ?(time|index))"
-    r"([ _.]?(med|min|max))?|(\w+[ _.]?)?length|width|start|end|all"
+    r"([ _.]?(med|min|max))?|(\w+[ _.]?)?length|width|weight|start|end|all"
     r"|(\w+[ _.])?score|mol\w*[ _.]+(weight|mass)|npeaks|charge|entrez.*|chr\w*"
     r"|basemean|ave.?expr|log.?2?.?(f|cpm).*|fold.?change|lfcse|stat|[pq].?val\w*|p.?adj|adj.p.val"
     r"|(no\.?|#|number of) .+|(unique[ _.])?peptides.*|coverage"
@@ -106,11 +106,6 @@ _ELEMENTS = (
 )
 _OXIDES = "SiO2|TiO2|Al2O3|Fe2O3|FeO|MnO|MgO|CaO|Na2O|K2O|P2O5|LOI"
 ELEMENT = re.compile(rf"({_OXIDES}|{_ELEMENTS}|pH)[Tt*]?([ _(].*)?")
-# Looser: how the headings in a chemical analysis begin, whether of rock, water or fat.
-CHEMISTRY = re.compile(
-    rf"\d*(({_ELEMENTS}|Ag|Au|Bi|Br|Ge|Pd|Pt|Te|Tl|[BCFHIKNOPSUVWY])\d*)+"
-    rf"(?![A-Za-z])|(?i:({_OXIDES}|{_ELEMENTS}|[knp]|ph|eh|ec|tds|do|toc|redox|cond\w*|alk\w*)t?(?![a-z]))"
-)
 ACCESSION = "accession"
 _UNNAMED_TAXON = re.compile("un(assigned|classified)", re.I)
 PIXEL = re.compile(r"(pixel|pix|px)[ _.]?\d+([ _]\d+)?|\d+x\d+", re.I)
