@@ -714,6 +714,7 @@ ERRORS = measured(["Fe (ppm)", "Fe Error", "Cu Concentration", "Cu sd"])
     ("Fe Error:S Cu sd:S", measured(LETTERS[:15]), ERRORS),
     ("", measured(LETTERS[:16]), ERRORS),
     ("", ERRORS[:3]),
+    ("", measured(["a.mean", "a.sd", "a.max", "b.mean", "b.sd"])),
     ("Ag Std:S Ce_rsd:S", measured(["Ag Mean", "Ag Std", "Ce_avg", "Ce_rsd"])),
     ("e_V:S err B:S", measured(["V", "e_V", "B", "err B"])),
     ("", ERRORS[1:], measured(["Zn sd"])),

@@ -462,7 +462,9 @@ def test_many_rows_that_are_mostly_zero(weight, table):
         ([FAIR, FAIR], 0.4, "SURE", "1.5 and 1.5"),
         ([HINT, FAIR, GOOD], 0, "SURE", "2.5 and 1.5"),
         ([DECISIVE, -STRONG], -9, "SURE", "20"),
-        ([-HINT], 4, "SURE", "the columns are more like samples than the rows are"),
+        ([GOOD], 9, "LIKELY", "2.5"),
+        ([HINT], 9, "LIKELY", "1"),
+        ([-HINT], 9, "POSSIBLE", "the columns are more like samples than the rows are"),
     ],
 )
 def test_the_weights_and_the_trees_add_up_and_the_two_heaviest_signs_are_given(
@@ -543,6 +545,13 @@ def test_which_columns_of_numbers_are_no_samples(columns, left_out):
 def test_samples_that_share_their_headings_are_in_groups(headings, label):
     dataset = turned(*headings)
     assert dataset.label == label and (not label or dataset.classes.spelled([0, 3]) == ["a", "b"])
+
+
+@pytest.mark.parametrize(("factor", "asked"), [(10, True), (0.1, False)])
+def test_an_unlike_column_of_a_samples_size_is_asked_about(factor, asked):
+    column = ("GC", UNLIKE * factor)
+    assert ("Is GC a sample? The values are unlike" in said(turned(column, *FOUR))) == asked
+    assert "Is GC" not in said(turned(column, *FOUR, roles=(("GC", "ignored"),)))
 
 
 def test_a_plain_heading_among_numbered_ones_is_asked_about_once():

@@ -494,6 +494,20 @@ def test_a_narrower_table_under_a_blank_row_is_left_out(table):
     assert len(dataset.values) == N and "starts another table, of 2 rows" in said(dataset)
 
 
+def test_a_sample_with_more_words_than_numbers_is_still_a_sample(table):
+    columns = {name: values.astype(str) for name, values in measured("abcdefghij").items()}
+    for name in "efghij":
+        columns[name][20] = "N"
+    values = table(columns).values
+    assert len(values) == N and np.isnan(values[20]).tolist() == [False] * 4 + [True] * 6
+
+
+@pytest.mark.parametrize(("second", "skipped"), [("1/1/1959", 1), ("Two:", 0)])
+def test_a_row_of_settings_under_the_header_is_no_sample(table, second, skipped):
+    dataset = table({"date": ["Transform:", second, *WORDS[2:]], **measured()})
+    assert len(dataset.values) == N - skipped
+
+
 def test_a_call_beside_each_sample_costs_no_sample(table):
     samples = [f"array{i}" for i in range(8)]
     both = [name for i, sample in enumerate(samples) for name in (sample, f"Call {i}")]

@@ -125,6 +125,13 @@ def test_many_columns_that_no_rule_explains_are_asked_about(monkeypatch, count, 
     assert "".join(map(letter, found.values())) == wanted
 
 
+@pytest.mark.parametrize(("ticked", "wanted"), [(6, "S"), (7, "P")])
+def test_one_tick_among_many_is_not_left_out(monkeypatch, ticked, wanted):
+    monkeypatch.setattr(weighing, "log_odds", lambda *_: np.where(np.arange(8) < 1, 9, -9))
+    columns = [(name, mixed(0, 1) if i < ticked else real()) for i, name in enumerate("abcdefgh")]
+    assert letter(weighing.weighed(fields_of(columns), {})[0]) == wanted
+
+
 def patients():
     flags = np.random.default_rng(0).integers(0, 2, (3, N))
     return {"name": WORDS, **measured("abcd"), **dict(zip(["smokes", "drinks", "fell"], flags))}
@@ -181,7 +188,7 @@ def test_trees_are_learned_from_labelled_tables_and_then_tallied(stored, monkeyp
         rows = [[*columns], *zip(*columns.values())]
         case = {"shapes": [[N, 4]], "not_variables": ["tare"], "labels": ["Kind"]}
         if seed % 2:
-            rows = [["", *WORDS], *([name, *values] for name, values in sizes.items())]
+            rows = [["Analyte", *WORDS], *([name, *values] for name, values in sizes.items())]
             case = {"shapes": [[N, 4]], "turned": True}
         write_table(folder / f"{seed}.csv", None, rows)
         cases.append(case | {"source": f"owner/name:{seed}.csv", "round": 1})

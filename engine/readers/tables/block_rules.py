@@ -41,9 +41,10 @@ _UNCERTAINTY = re.compile(
 )
 _UNCERTAINTY_OF = re.compile(r"(?:e|err(?:or)?|unc|sig(?:ma)?|sd|se)[ _.](.+)", re.I)
 _ESTIMATE = re.compile(r"[ _.]+(concentration|mean|avg|average)$")
+_STATISTIC = re.compile(r"[ _.](median|max|skew\w*)$", re.I)
 _RESULT = re.compile(  # as SPSS, R and Python name them
     r"(FAC|CLU|QCL|Dis|PRE|RES|ZRE|PGR)\d*_\d+|ZRE_\w+"
-    r"|(?i:(pca?|prin( comp)?|dim|umap|t.?sne|n?mds)[ _.]?[1-9](\d|_\d?[a-z]+)?"
+    r"|(?i:(pca?|rc|prin( comp)?|dim|umap|t.?sne|n?mds)[ _.]?[1-9](\d|_\d?[a-z]+)?"
     r"|(.+[ _.])?pca([ _.].+)?)"
 )
 _SURVEY_SIGNS = {"responseid", "respondentid", "submitdate"}
@@ -120,6 +121,8 @@ def uncertainties(fields: Fields, variables: list[int]) -> Found:
     """Fe Error beside Fe, and so on for several."""
     some = variables[:MOST_ITEMS]
     headings = fields.headings[: 2 * MOST_ITEMS]
+    if any(map(_STATISTIC.search, headings)):  # a signal's features, of which the spread is one
+        headings = [heading for heading in headings if not _ESTIMATE.search(heading.casefold())]
     measured = {_ESTIMATE.sub("", without_unit(heading).casefold()) for heading in headings}
     errors = [
         index

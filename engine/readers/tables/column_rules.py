@@ -144,7 +144,8 @@ def unnamed_identifiers(column: Column) -> Verdict | None:
     evidence = "identifiers, with its long whole numbers"
     one_length = len(str(int(values.high))) == len(str(int(values.low)))
     if column.first and middle >= LONG_NUMBER:
-        sure = (column.before_text and one_length) or column.hint or not titled
+        alone = not titled and not column.share(lambda p: p.high > middle / 20)
+        sure = (column.before_text and one_length) or column.hint or alone
         return Verdict(
             evidence, SURE if sure else LIKELY if one_length or middle > SERIAL_NUMBER else POSSIBLE
         )

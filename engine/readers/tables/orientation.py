@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from . import name_signs, value_signs
 from .side_traits import traits_of_sides
-from .sides import Sides, Sign
+from .sides import FAIR, HINT, Sides, Sign
 from .trees import log_odds
 from .verdict import LIKELY, POSSIBLE, SURE, Verdict, strength_of
 
@@ -12,6 +12,7 @@ from .verdict import LIKELY, POSSIBLE, SURE, Verdict, strength_of
 # for, and what it takes to ask or to act.
 SIGNS_TRUST, TREES_TRUST = 0.35, 0.45
 THRESHOLDS = {SURE: 1.2, LIKELY: 0.2, POSSIBLE: -1.2}
+NEEDED = {SURE: 2 * FAIR, LIKELY: HINT}  # of the signs, as the trees alone turn no table
 ON_THE_WHOLE = "the columns are more like samples than the rows are"
 
 SIGNS: tuple[Callable[[Sides], Sign | None], ...] = (
@@ -44,8 +45,9 @@ def samples_in_columns(sides: Sides) -> Verdict | None:
     if len(sides.measured) < 2 or sides.columns.count < 2:
         return None
     signs = sorted(filter(None, (sign(sides) for sign in SIGNS)), reverse=True)
-    odds = SIGNS_TRUST * sum(sign.weight for sign in signs)
-    odds += TREES_TRUST * log_odds("turned", traits_of_sides(sides))[0]
+    weight = sum(sign.weight for sign in signs)
+    odds = SIGNS_TRUST * weight + TREES_TRUST * log_odds("turned", traits_of_sides(sides))[0]
+    if not (strength := strength_of(odds, THRESHOLDS)):
+        return None
     evidence = " and ".join([sign.evidence for sign in signs if sign.weight > 0][:2])
-    strength = strength_of(odds, THRESHOLDS)
-    return Verdict(evidence or ON_THE_WHOLE, strength) if strength else None
+    return Verdict(evidence or ON_THE_WHOLE, min(strength, strength_of(weight, NEEDED) or POSSIBLE))

@@ -17,7 +17,7 @@ from .vocabulary import COMMENT, LIMIT, SUMMARY, is_units
 
 COMMENT_LABEL = f"^(?:{COMMENT.pattern})"
 FEWEST_FOR_A_HABIT = 3
-FEWEST_DESCRIPTIONS = 4  # beside the numbers, that show a row to be a sample
+SEVERAL = 4  # cells of a kind, that show what a row is
 MOST_IN_A_REMARK = 5  # numbers
 MOST_EXAMINED = 200  # odd rows that are looked at one by one
 
@@ -48,9 +48,12 @@ class Tally:
         self.heading = (
             (self.words > measured) & (2 * self.words >= len(self.numeric)) & (self.filled > 1)
         )
-        # A narrower table may begin after a blank row.
+        # Amid the data, a row with several numbers is a sample, however many gaps it puts in words.
         after_blank = np.append(False, self.filled[:-1] == 0)
-        self.heading |= after_blank & (measured == 0) & (self.words >= FEWEST_DESCRIPTIONS)
+        amid = np.logical_or.accumulate(~self.heading & ~self.thin) & ~after_blank
+        self.heading &= ~(amid & (self.numbers >= SEVERAL))
+        # A narrower table may begin after a blank row.
+        self.heading |= after_blank & (measured == 0) & (self.words >= SEVERAL)
         self.labels = _first_words(grid)
 
     def spelled(self, row: int) -> list[str]:
@@ -89,7 +92,10 @@ def sort_rows(grid: Grid, layout: Layout, line: str, options: ReadOptions) -> Ro
     unmeasured = (tally.words == 0) & (grid.lengths >= grid.width) & (tally.gaps + tally.beside > 1)
     data = body & ~tally.heading & ~(comment & tally.thin) & ((tally.numbers > 0) | unmeasured)
     if body[first := int(body.argmax())]:
-        data[first] &= tally.numbers[first] > 0 or not is_units(tally.spelled(first))
+        cells = tally.spelled(first)  # units, or a setting such as "Transform:" for each column
+        following = tally.spelled(min(first + 1, grid.height - 1))
+        is_setting = cells[0].endswith(":") and not following[0].endswith(":")
+        data[first] &= not (is_setting or (not tally.numbers[first] and is_units(cells)))
     header = [] if layout.header is None else tally.spelled(layout.header)
     if layout.header is not None and tally.numbers[layout.header]:
         _drop_repeats(tally, data, layout.header)
@@ -135,7 +141,7 @@ def _drop_remarks(tally: Tally, data: np.ndarray) -> None:
     """Thin rows at the foot that stand apart, or are worded like a remark."""
     rows = np.flatnonzero(data)[-MOST_EXAMINED:]
     for row, previous in zip(rows[::-1], rows[-2::-1]):
-        described = tally.beside[row] >= max(tally.beside[rows[0]] / 2, FEWEST_DESCRIPTIONS)
+        described = tally.beside[row] >= max(tally.beside[rows[0]] / 2, SEVERAL)
         if not tally.thin[row] or tally.filled[row] >= tally.grid.width or described:
             return
         detached = not tally.filled[previous:row].all()

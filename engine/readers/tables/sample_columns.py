@@ -66,8 +66,11 @@ def sample_columns(
         samples &= ~described | ((samples & ~described).sum() < 2)
         _drop_early(samples, np.flatnonzero(described & columns.numeric))
         asked = _one_measure(columns, samples, "variable" in chosen.values())
-        _drop_strangers(grid, rows, columns, samples)
-        asked += _drop_odd_headings(columns, samples, chosen)
+        doubted = [i for i in _drop_strangers(grid, rows, columns, samples) if i not in chosen]
+        asked += _whether_samples(columns, doubted, "The values are unlike those of the others.")
+        odd = _drop_odd_headings(columns, samples, chosen)
+        why = "All the other columns have numbers in their names."
+        asked += _whether_samples(columns, odd, why)
     roles = Roles(["variable" if sample else "ignored" for sample in samples], asked)
     if not samples[name] and "name" not in chosen.values():
         roles.of[name] = "name"
@@ -132,14 +135,17 @@ def main_run(columns: Fields, places: np.ndarray) -> np.ndarray:
     return places[between == np.bincount(between, minlength=1).argmax()]
 
 
-def _drop_strangers(grid: Grid, rows: Rows, columns: Fields, samples: np.ndarray) -> None:
-    """Columns of numbers that stand among the descriptions, or at an edge and unlike the rest."""
+def _drop_strangers(grid: Grid, rows: Rows, columns: Fields, samples: np.ndarray) -> list[int]:
+    """Columns of numbers that stand among the descriptions, or at an edge and unlike the rest.
+
+    Gives those that are of a sample's size, and so may be one of another kind.
+    """
     places = np.flatnonzero(samples)
     together = main_run(columns, places)
     if len(places) > 3 and 2 * len(together) >= len(places):
         samples[np.setdiff1d(places, together)], places = False, together
     if len(places) < 4 or len(rows.data) < 20:
-        return
+        return []
     lines = some_of(rows.data, MOST_COMPARED // 4)
     body = ranked(grid.part(lines, some_of(places, MOST_AT_AN_EDGE)))
     typical, middle = np.median(body, axis=1), columns.headings[places[len(places) // 2]]
@@ -152,6 +158,7 @@ def _drop_strangers(grid: Grid, rows: Rows, columns: Fields, samples: np.ndarray
 
     usual_size = np.median([size(index) for index in some_of(places, MOST_AT_AN_EDGE)])
     usual = np.median([likeness(ranks) for ranks in body.T])
+    doubted = []
     for edge in (places, places[::-1]):
         for index in edge[: min(MOST_AT_AN_EDGE, len(places) // 2)]:
             heading = columns.headings[index]
@@ -163,9 +170,11 @@ def _drop_strangers(grid: Grid, rows: Rows, columns: Fields, samples: np.ndarray
             if not unlike and (same_form or poor or abs(size(index) - usual_size) < DECADES):
                 break
             samples[index] = False
+            doubted += [int(index)] if abs(size(index) - usual_size) < 1 else []
+    return doubted
 
 
-def _drop_odd_headings(columns: Fields, samples: np.ndarray, chosen: dict[int, str]) -> list[Note]:
+def _drop_odd_headings(columns: Fields, samples: np.ndarray, chosen: dict[int, str]) -> list[int]:
     """A plain word at either end of many samples that all have numbers in their names."""
     places = np.flatnonzero(samples).tolist()
     plain = [index for index in places if not re.search(r"\d", columns.headings[index])]
@@ -180,12 +189,16 @@ def _drop_odd_headings(columns: Fields, samples: np.ndarray, chosen: dict[int, s
         and _letters(columns.headings[index]) not in stems
         and not TREATED.search(columns.headings[index].lower())
     ]
-    if not odd:
+    samples[odd] = False
+    return odd
+
+
+def _whether_samples(columns: Fields, dropped: list[int], why: str) -> list[Note]:
+    if not (names := [columns.names[index] for index in dropped]):
         return []
-    samples[odd], names = False, [columns.names[index] for index in odd]
     drop, keep = ({"roles": tuple((n, role) for n in names)} for role in ("ignored", "variable"))
     asked = f"Are {listed(names)} samples?" if names[1:] else f"Is {listed(names)} a sample?"
-    text = f"{asked} All the other columns have numbers in their names. Left out for now."
+    text = f"{asked} {why} Left out for now."
     return [Note(text, "question", (Remedy("Leave out", drop), Remedy("Use it", keep)))]
 
 

@@ -5,10 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from .code_rules import MOST_LEVELS
 from .name_signs import CHEMICAL, PERIOD, TAXON
 from .profile import ranked, some_of
 from .sides import Sides
-from .traits import WITH_UNIT, likeness, standardised, triples
+from .traits import MOST_TEXTS, WITH_UNIT, likeness, standardised, triples
 from .trees import Traits
 from .vocabulary import DATE, ELEMENT, FEATURE_ID, SAMPLE_ID, SPECTRAL, TREATED
 
@@ -39,6 +40,9 @@ def traits_of_sides(sides: Sides) -> Traits:
     headings = [fields.headings[index] for index in across]
     columns = _of_side(len(numeric), headings, sides.numbers.T, block.T)
     rows = _of_side(fields.count, names, sides.numbers, block)
+    texts = [fields.profile(index) for index in fields.worded[:MOST_TEXTS]]
+    columns["groupings"] = len(sides.rows.worded)
+    rows["groupings"] = sum(1 < own.levels <= MOST_LEVELS and own.few for own in texts)
     contrast = {name: columns[name] - rows[name] for name in columns}
     return {
         f"{name}, {side}": np.array([trait])

@@ -15,6 +15,7 @@ from .vocabulary import words_of
 
 FEWEST_ROWS, FEWEST_COLUMNS, AT_EACH_END = 8, 3, 30
 FEWEST_PLAIN, MOST_UNASKED = 2, 3
+TICKED = 0.75  # of the columns
 # In log odds that a column is no measurement: what the trees and each verdict of a rule count for,
 # and what it takes to ask or to act.
 TRUST = 0.8
@@ -36,8 +37,9 @@ def weighed(fields: Fields, ruled: Found) -> Found:
     if not columns:
         return ruled
     found = {index: verdict for index, verdict in ruled.items() if index not in columns}
+    ticks = traits["binary"].mean() > TICKED  # a list of what applies, or what is present
     for index, odds in zip(columns, TRUST * log_odds("aside", traits)):
-        if verdict := _revised(fields, index, ruled.get(index), odds):
+        if verdict := _revised(fields, index, ruled.get(index), odds, ticks):
             found[index] = verdict
     # A whole block that no rule explains may be the items of a questionnaire, so the user is asked.
     if len(unexplained := found.keys() - ruled.keys()) > MOST_UNASKED:
@@ -47,7 +49,13 @@ def weighed(fields: Fields, ruled: Found) -> Found:
     return found if len({*columns} - {*found}) >= FEWEST_PLAIN else ruled
 
 
-def _revised(fields: Fields, index: int, verdict: Verdict | None, odds: float) -> Verdict | None:
+def _revised(
+    fields: Fields,
+    index: int,
+    verdict: Verdict | None,
+    odds: float,
+    ticks: bool,
+) -> Verdict | None:
     strength = strength_of(odds + (SUPPORT[verdict.strength] if verdict else 0), THRESHOLDS)
     if not (verdict or strength):
         return None
@@ -59,8 +67,8 @@ def _revised(fields: Fields, index: int, verdict: Verdict | None, odds: float) -
         strength = max(strength or LIKELY, LIKELY)  # at most, the user is asked as well
     elif not strength:
         return None
-    elif not values.whole:
-        strength = POSSIBLE  # fractions are never left out on the trees' word alone
+    elif not values.whole or (values.binary and ticks):
+        strength = POSSIBLE  # such numbers are never left out on the trees' word alone
     verdict = verdict or _unlike_the_rest(values)
     return replace(verdict, strength=strength)
 
