@@ -16,6 +16,8 @@ FAR_GROWTH, NEAR_GROWTH = 1.4, 1.15
 CHEAP_BASIS = 200  # up to this size it is looked at after every pass
 LEAST_GAP = 0.02
 NEGLIGIBLE = 1e-13  # an eigenvalue, as a share of the largest
+NARROW = 12  # vectors in a block, where the matrix is at hand
+EXACT, STEEPEST = 1e-16, 1e-5  # an error, and the last eigenvalue over the first
 
 Product = Callable[[np.ndarray], np.ndarray]  # of the matrix with vectors, which are rows
 
@@ -59,6 +61,30 @@ def estimates(
             growth = NEAR_GROWTH if 3 * found.converged > count else FAR_GROWTH
             due = size if size < CHEAP_BASIS else int(growth * size)
         fresh = _orthonormal(rest, basis[:size])
+
+
+def leading_of(
+    matrix: np.ndarray, count: int, progress: Progress
+) -> tuple[np.ndarray, np.ndarray] | None:
+    """One more eigenvalue than `count`, and `count` vectors as columns, as good as a full solver's.
+
+    None where that would be as quick, or safer: for a flat spectrum or a very steep one.
+    """
+    start = np.random.default_rng(0).standard_normal((NARROW, len(matrix)))
+    for found in estimates(lambda vectors: vectors @ matrix, start, count, progress):
+        values = found.values[: count + 1]
+        if len(found.errors) < count or len(found.values) > len(matrix) / 3 + NARROW:
+            break
+        if found.errors.max() < EXACT:
+            safe = values[-1] > STEEPEST * values[0] and not may_repeat_more(values, NARROW)
+            return (values, found.vectors(count).T) if safe else None
+    return None
+
+
+def may_repeat_more(values: np.ndarray, width: int) -> bool:
+    """A block cannot find more copies of one eigenvalue than it has vectors."""
+    later = values[width - 1 :]
+    return bool((later > (1 - 100 * TOLERANCE) * values[: len(later)]).any())
 
 
 def _estimate(

@@ -21,7 +21,7 @@ from ..base.blocks import (
 )
 from ..base.errors import Progress
 from ..base.sparse import Sparse
-from .krylov import TOLERANCE, Estimate, estimates
+from .krylov import TOLERANCE, Estimate, estimates, may_repeat_more
 from .model import Moments, near_origin
 
 DOING = "Finding the components"
@@ -229,18 +229,9 @@ def _iterate(lines: Lines, count: int, first: bool) -> Estimate | None:
         if first and estimate.converged >= 2:
             return estimate._replace(errors=estimate.errors[: estimate.converged])
         estimate = next(found, None)
-    if estimate and _may_repeat_more(estimate.values[: len(estimate.errors)], width):
+    if estimate and may_repeat_more(estimate.values[: len(estimate.errors)], width):
         return None
     return estimate
-
-
-def _may_repeat_more(values: np.ndarray, width: int) -> bool:
-    """A block cannot find more copies of one eigenvalue than it has vectors."""
-    return bool(
-        (
-            values[width - 1 :] > (1 - 100 * TOLERANCE) * values[: max(len(values) - width + 1, 0)]
-        ).any()
-    )
 
 
 def _refined(lines: Lines, estimate: Estimate) -> Found | None:

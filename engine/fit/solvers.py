@@ -25,7 +25,7 @@ from ..base.threads import blas
 from ..prepare.columns import FAR_FROM_ZERO, typical
 from ..prepare.columns import moments as moments_of
 from ..prepare.scaling import EPSILON, Scaling
-from .krylov import TOLERANCE
+from .krylov import TOLERANCE, leading_of
 from .leading import DOING, leading
 from .model import Model, Moments, near_origin
 
@@ -39,6 +39,7 @@ EXACT_BYTE_LINES = 1024
 SINGLE_ROUNDING = 4e-7  # of a sum of 2,048 products, and a little more
 SLOW = 1e11  # operations, beyond which a first picture is worth making
 LONG_EIGENPROBLEM = 500  # rows
+FEW_OF_A_MATRIX = 12  # times their number is its size, from which they are iterated for
 
 
 class NotFinite(Exception):
@@ -249,6 +250,9 @@ def _eigen(
 ) -> tuple[np.ndarray, np.ndarray]:
     if len(matrix) < LONG_EIGENPROBLEM:
         return _solved(matrix, rank, most)
+    few = most and FEW_OF_A_MATRIX * most < min(rank, len(matrix))
+    if most and few and (found := leading_of(matrix, most, progress)):
+        return found
     return unless_cancelled(lambda: _solved(matrix, rank, most), progress, DOING)
 
 

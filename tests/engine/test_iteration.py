@@ -358,3 +358,42 @@ def test_the_iteration_says_when_it_has_all_the_components_that_there_are():
     assert [model.complete for model in models] == [False, True]
     assert not models[1].components[:, 7].any()
     assert not solve(solvers.by_krylov, x, most=4, first=True).complete
+
+
+DECAYING = 1 / np.arange(1, 601) ** 2
+
+
+def with_spectrum(values):
+    vectors = np.linalg.qr(normal(len(values), len(values)))[0]
+    return vectors * values @ vectors.T, vectors
+
+
+def test_a_few_eigenvectors_of_a_matrix_are_as_good_as_a_full_solvers():
+    matrix, vectors = with_spectrum(DECAYING)
+    values, found = krylov.leading_of(matrix, 20, quietly)
+    assert len(values) == 21
+    assert_allclose(values[:20], DECAYING[:20], rtol=1e-12)
+    assert_allclose(np.abs(found), np.abs(vectors[:, :20]), atol=1e-8)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        np.linspace(2, 1, 600),
+        np.r_[1e4, DECAYING[1:]],
+        np.r_[[2] * 15, DECAYING[15:]],
+        np.r_[DECAYING[:9], [0] * 591],
+    ],
+    ids=["flat", "steep", "repeated", "too few"],
+)
+def test_awkward_spectra_are_left_to_the_full_solver(values):
+    assert krylov.leading_of(with_spectrum(values)[0], 20, quietly) is None
+
+
+@pytest.mark.parametrize("shape", [(1500, 520), (520, 1500)])
+def test_asking_for_few_components_changes_none_of_them(shape):
+    x = low_rank(*shape, rank=30, noise=0.5)
+    few, every = fit(x, max_components=10), fit(x)
+    assert not few.model.complete
+    assert_allclose(few.eigenvalues, every.eigenvalues[:10], rtol=1e-12)
+    assert_allclose(few.scores(), every.scores(10), atol=1e-7 * every.deviations[0])
