@@ -1,21 +1,21 @@
 """Working through a matrix a block at a time, on all cores, with progress."""
 
 import os
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import ExitStack
 from functools import partial
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .errors import Cancelled, Progress
+from .errors import Progress
 from .memory import allocate
 from .sparse import STORED_AT_A_TIME, Sparse
-from .threads import blas, start
+from .threads import blas, carry_out, start
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -113,26 +113,32 @@ def unless_cancelled(work: Callable[[], Outcome], progress: Progress, doing: str
 
 def in_parallel(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
     """`map` on a pool, in order, and never more than a few items ahead of the caller."""
-    cores, abandoned = threading.Semaphore(WORKERS), threading.Event()
+    waiting: SimpleQueue[tuple[Callable[[], Outcome], Future[Outcome]] | None] = SimpleQueue()
 
-    def on_a_core(item: Item) -> Outcome:
-        with cores:
-            if abandoned.is_set():
-                raise Cancelled
-            return work(item)
+    def lane() -> None:
+        """One for each core, as every further thread keeps memory of its own."""
+        while task := waiting.get():
+            carry_out(*task)
+            del task  # or it would keep its block alive while it waits
 
+    lanes: list[Future[None]] = []
     running: deque[Future[Outcome]] = deque()
     with blas.during("pool"):
         try:
             for item in items:
-                running.append(start(partial(on_a_core, item)))
+                running.append(Future())
+                waiting.put((partial(work, item), running[-1]))
+                lanes += [start(lane)] if len(lanes) < WORKERS else []
                 if len(running) > WORKERS + 1:
                     yield running.popleft().result()
             while running:
                 yield running.popleft().result()
         finally:
-            abandoned.set()
-            wait(running)
+            for future in running:
+                future.cancel()
+            for _ in lanes:
+                waiting.put(None)
+            wait(lanes)
 
 
 def each_block(

@@ -39,14 +39,17 @@ def start(work: Callable[[], Outcome]) -> Future[Outcome]:
     return future
 
 
-def _serve(inbox: Inbox) -> None:
-    while True:
-        work, future = inbox.get()
+def carry_out(work: Callable[[], Outcome], future: Future[Outcome]) -> None:
+    if future.set_running_or_notify_cancel():
         try:
             future.set_result(work())
         except BaseException as error:
             future.set_exception(error)
-        del work, future  # or an idle thread would keep its last data alive
+
+
+def _serve(inbox: Inbox) -> None:
+    while True:
+        carry_out(*inbox.get())
         _idle.append(inbox)
 
 

@@ -20,6 +20,7 @@ from .vocabulary import TOTAL, without_unit, words_of
 
 RUN = 6  # columns of measurements
 FEWEST_PARTS = 4
+ROWS_GLANCED_AT = 200
 HUNDRED = 90, 110
 GRID_REFERENCE = 10_000  # metres; no measurement called x or y is likely to be so large
 _ACROSS = re.compile(
@@ -167,13 +168,16 @@ def earlier_results(fields: Fields, variables: list[int]) -> Found:
 def copies(fields: Fields, variables: list[int]) -> Found:
     """The same numbers as in a column that is no measurement."""
     aside = np.setdiff1d(np.flatnonzero(fields.numeric & ~fields.empty), variables)[:EDGE]
-    originals = {
-        fields.profile(i).values.tobytes(): i for i in aside if fields.profile(i).levels > 2
-    }
+
+    def top(index: int) -> bytes:
+        return fields.numbers(index, fields.examined[:ROWS_GLANCED_AT]).tobytes()
+
+    originals = {top(index): index for index in aside if fields.profile(index).levels > 2}
     return {
         index: Verdict(f"a copy of {fields.names[original][:30]}")
         for index in (ends(variables) if originals else ())
-        if (original := originals.get(fields.profile(index).values.tobytes())) is not None
+        if (original := originals.get(top(index))) is not None
+        and fields.profile(index).values.tobytes() == fields.profile(original).values.tobytes()
     }
 
 

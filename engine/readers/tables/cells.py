@@ -11,7 +11,7 @@ import polars as pl
 from ...base.errors import Ambiguous
 
 EMPTY, NUMBER, GAP, TEXT = range(4)
-MOST_VOTERS = 20_000  # cells that decide the decimal mark
+MOST_VOTERS = 5000  # cells that decide the decimal mark
 
 # What people and instruments write where a measurement is missing.
 GAP_PATTERN = (

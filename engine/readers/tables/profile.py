@@ -4,7 +4,6 @@ import math
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 
 STRETCHES, STRETCH = 10, 2000  # of a longer column, so many stretches of so many rows are examined
 SURPRISE = 6  # a pattern counts if chance would give it less often than e to the minus this
@@ -28,8 +27,10 @@ def some_of(places: np.ndarray, most: int) -> np.ndarray:
 
 def ranked(numbers: np.ndarray) -> np.ndarray:
     """Each cell's rank among all of them, which no outlier upsets. Gaps rank in the middle."""
-    ranks = pl.Series(numbers.ravel(), nan_to_null=True).rank()
-    return ranks.fill_null(ranks.count() / 2).to_numpy().reshape(numbers.shape)
+    known, ranks = ~np.isnan(numbers), np.empty(numbers.shape)
+    _, codes, counts = np.unique(numbers[known], return_inverse=True, return_counts=True)
+    ranks[known], ranks[~known] = (np.cumsum(counts) - (counts - 1) / 2)[codes], len(codes) / 2
+    return ranks
 
 
 class Profile:

@@ -7,9 +7,9 @@ import numpy as np
 
 from .code_rules import MOST_LEVELS
 from .name_signs import CHEMICAL, PERIOD, TAXON
-from .profile import ranked, some_of
+from .profile import some_of
 from .sides import Sides
-from .traits import MOST_TEXTS, WITH_UNIT, likeness, standardised, triples
+from .traits import MOST_TEXTS, WITH_UNIT, likeness, standardised
 from .trees import Traits
 from .vocabulary import DATE, ELEMENT, FEATURE_ID, SAMPLE_ID, SPECTRAL, TREATED
 
@@ -30,6 +30,7 @@ PATTERNS = {
 }
 
 
+@np.errstate(all="ignore")
 def traits_of_sides(sides: Sides) -> Traits:
     fields = sides.columns
     numeric = np.flatnonzero(fields.numeric & ~fields.empty)
@@ -38,8 +39,9 @@ def traits_of_sides(sides: Sides) -> Traits:
     named = not fields.numeric[sides.naming] or fields.hint(sides.naming)
     names = fields.texts(sides.naming, down).to_list() if named else [""] * len(down)
     headings = [fields.headings[index] for index in across]
-    columns = _of_side(len(numeric), headings, sides.numbers.T, block.T)
-    rows = _of_side(fields.count, names, sides.numbers, block)
+    columns = _of_names(headings) | _of_lines(sides.numbers.T, sides.ranks.T, block.T)
+    rows = _of_names(names) | _of_lines(sides.numbers, sides.ranks, block)
+    columns["count"], rows["count"] = np.log(len(numeric)), np.log(fields.count)
     texts = [fields.profile(index) for index in fields.worded[:MOST_TEXTS]]
     columns["groupings"] = len(sides.rows.worded)
     rows["groupings"] = sum(1 < own.levels <= MOST_LEVELS and own.few for own in texts)
@@ -55,25 +57,13 @@ def _middle(places: np.ndarray) -> np.ndarray:
     return places[max(len(places) - BLOCK, 0) // 2 :][:BLOCK]
 
 
-@np.errstate(all="ignore")
-def _of_side(
-    count: int,
-    names: list[str],
-    lines: np.ndarray,
-    block: np.ndarray,
-) -> dict[str, float]:
-    """`lines` are from all along this side, and those of `block` are neighbours."""
-    traits = _of_names([name[:LONGEST_NAME] for name in names]) | _of_lines(lines, block)
-    traits["count"] = np.log(count)
-    return {name: float(own) if np.isfinite(own) else 0 for name, own in traits.items()}
-
-
 def _of_names(names: list[str]) -> dict[str, float]:
+    names = [name[:LONGEST_NAME] for name in names]
     plain = [name.casefold() for name in names]
     letters, whole = [len(name) for name in plain], "".join(plain) or " "
     forms = [re.sub(r"[^\W\d_]+", "a", re.sub(r"\d+", "0", name)) for name in plain]
     numbers = [int(run[-1]) if (run := re.findall(r"\d+", name)) else -9 for name in plain]
-    alike = [*map(triples, plain)]
+    alike = likeness(plain)
     return {
         **{kind: np.mean([bool(p.fullmatch(n)) for n in names]) for kind, p in PATTERNS.items()},
         "treated": np.mean([bool(TREATED.search(name)) for name in plain]),
@@ -88,14 +78,15 @@ def _of_names(names: list[str]) -> dict[str, float]:
         "forms": max(map(forms.count, forms)) / len(forms),
         "sorted": np.mean([first < second for first, second in pairwise(plain)]),
         "counting": np.mean(np.diff(numbers) == 1),
-        "like the next": np.mean([likeness(*pair) for pair in pairwise(alike)]),
-        "like any": np.mean([likeness(*pair) for pair in zip(alike, alike[::-1])]),
+        "like the next": np.diagonal(alike, 1).mean(),
+        "like any": alike.mean(),
     }
 
 
-def _of_lines(lines: np.ndarray, block: np.ndarray) -> dict[str, float]:
+def _of_lines(lines: np.ndarray, ranks: np.ndarray, block: np.ndarray) -> dict[str, float]:
+    """`lines` are from all along this side, and those of `block` are neighbours."""
     gaps, x, block = np.isnan(lines), np.nan_to_num(lines), np.nan_to_num(block)
-    ranks, z, sizes = ranked(lines), standardised(x), np.abs(x).mean(axis=1)
+    z, sizes = standardised(x), np.abs(x).mean(axis=1)
     near, far = (np.abs(block - np.roll(block, lag, 0))[1:].mean() for lag in (1, len(block) // 2))
     some = z[some_of(np.arange(len(z)), BLOCK)]
     return {
@@ -106,7 +97,7 @@ def _of_lines(lines: np.ndarray, block: np.ndarray) -> dict[str, float]:
         "zeros": (x == 0).mean(axis=1).std(),
         "all zeros": (x == 0).mean(),
         "gaps": gaps.mean(axis=1).std(),
-        "whole": (x % 1 == 0).all(axis=1).std(),
+        "whole": (x == np.floor(x)).all(axis=1).std(),
         "signs": (x < 0).mean(axis=1).std(),
         "skew": np.median((z * z * z).mean(axis=1)),
         "agreement": np.median(some[1:] @ some[:-1].T) / x.shape[1],

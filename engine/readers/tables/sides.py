@@ -9,7 +9,7 @@ import numpy as np
 from .fields import Fields
 from .grid import Grid
 from .missing_codes import NINES
-from .profile import some_of
+from .profile import ranked, some_of
 from .rows import Rows
 from .sample_columns import is_descriptor, main_run, naming_column
 
@@ -67,3 +67,7 @@ class Sides:
     def numbers(self) -> np.ndarray:
         numbers = self.grid.part(some_of(self.rows.data, MOST_ROWS), self.measured)
         return np.where(np.isin(numbers, -NINES), np.nan, numbers)
+
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        return ranked(self.numbers)

@@ -96,25 +96,25 @@ def _of_company(x: np.ndarray, own: Traits) -> Traits:
 
 def _of_wording(fields: Fields, columns: list[int]) -> Traits:
     words = [words_of(fields.headings[index]) for index in columns]
-    parts = [triples(" ".join(own)[:60]) for own in words]
-    alike = np.array([[likeness(first, second) for first in parts] for second in parts])
     hints = [fields.hint(index) for index in columns]
     return {
-        **_among("heading", alike),
+        **_among("heading", likeness([" ".join(own)[:60] for own in words])),
         **{kind: np.array([hint == kind for hint in hints]) for kind in KINDS_OF_HEADING},
         "telling word": np.array([any(map(meaning, own)) for own in words]),
         "calendar word": np.array([not PARTS.keys().isdisjoint(own) for own in words]),
     }
 
 
-def triples(text: str) -> set[str]:
-    """Of letters that follow one another. All numbers are alike."""
-    text = re.sub(r"\d+", "#", f" {text} ")
-    return {text[at : at + 3] for at in range(len(text) - 2)}
-
-
-def likeness(first: set[str], second: set[str]) -> float:
-    return len(first & second) / max(len(first | second), 1)
+def likeness(texts: list[str]) -> np.ndarray:
+    """Of each pair: the share of their triples of letters that both have. All numbers are alike."""
+    texts = [re.sub(r"\d+", "#", f" {text} ") for text in texts]
+    triples = [{text[at : at + 3] for at in range(len(text) - 2)} for text in texts]
+    places = {triple: place for place, triple in enumerate(set().union(*triples))}
+    has = np.zeros((len(texts), len(places)))
+    for row, own in zip(has, triples):
+        row[[places[triple] for triple in own]] = 1
+    both, each = has @ has.T, has.sum(axis=1)
+    return both / np.maximum(each + each[:, None] - both, 1)
 
 
 def _among(name: str, alike: np.ndarray) -> Traits:

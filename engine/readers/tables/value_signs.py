@@ -109,7 +109,7 @@ def levels_of_values(sides: Sides) -> Sign | None:
     """A variable has its own typical size, while samples are much alike overall."""
     if len(np.unique(sides.numbers)) <= LONGEST_SCALE:
         return Sign(-FAIR)
-    ranks = ranked(sides.numbers)
+    ranks = sides.ranks
     by_row, by_column = (ranks.mean(axis).var() / ranks.var() for axis in (1, 0))
     by_row -= (1 - by_row) / (ranks.shape[1] - 1)  # what chance would give
     if by_column > max(by_row, MUCH) and not descriptions_of_features(sides):
@@ -131,13 +131,12 @@ def one_profile(sides: Sides) -> Sign | None:
     """Whatever their depth, samples agree on which genes or peaks are large, and by far."""
     if len(sides.measured) < FEWEST_ALIKE or sides.columns.count < LONG:
         return None
+    depths = np.nan_to_num(np.abs(sides.numbers)).mean(axis=0)
+    if depths.max() >= WIDE_RANGE**2 * depths.min() or not _spans_widely(sides.numbers):
+        return None
     ranks = np.column_stack([ranked(column) for column in sides.numbers.T])
     agree = ranks.mean(axis=1).var() > MOSTLY * ranks.var()
-    depths = np.nan_to_num(np.abs(sides.numbers)).mean(axis=0)
-    comparable = depths.max() < WIDE_RANGE**2 * depths.min()
-    if agree and comparable and _spans_widely(sides.numbers):
-        return Sign(GOOD, "the same rows are large in every column")
-    return None
+    return Sign(GOOD, "the same rows are large in every column") if agree else None
 
 
 def many_rare_rows(sides: Sides) -> Sign | None:
