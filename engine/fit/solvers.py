@@ -248,11 +248,13 @@ def _byte_covariance(x: Matrix, progress: Progress) -> tuple[np.ndarray, np.ndar
 def _eigen(
     matrix: np.ndarray, rank: int, most: int | None, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
-    if len(matrix) < LONG_EIGENPROBLEM:
-        return _solved(matrix, rank, most)
-    few = most and FEW_OF_A_MATRIX * most < min(rank, len(matrix))
-    if most and few and (found := leading_of(matrix, most, progress)):
-        return found
+    # BLAS's own threads gain little on these, and would then spin while the next pass works.
+    with blas.during("pool"):
+        if len(matrix) < LONG_EIGENPROBLEM:
+            return _solved(matrix, rank, most)
+        few = most and FEW_OF_A_MATRIX * most < min(rank, len(matrix))
+        if most and few and (found := leading_of(matrix, most, progress)):
+            return found
     return unless_cancelled(lambda: _solved(matrix, rank, most), progress, DOING)
 
 
