@@ -51,6 +51,8 @@ def _ways(path: Path, known: Dataset) -> Iterator[tuple[Path, ReadOptions]]:
     own = known.options
     # What the values mean holds for any file. How they are laid out holds for one of the same kind.
     meant = replace(own, files=(), sample_sheet=None, label=None, roles=(), part=None)
+    if known.answer_keys:
+        meant = replace(meant, rules=(*meant.rules, ("answers", True)))
     plain = replace(meant, separator=None, decimal=None, encoding=None, header_row=None)
     plain = replace(plain, stacking=None)
     if path.is_dir():

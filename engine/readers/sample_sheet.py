@@ -60,7 +60,7 @@ def side_of_samples(path: Path, options: ReadOptions) -> str | None:
             return None
         sheet = table.open_sheet(path, options)
         layout = find_layout(
-            sheet.head, sheet.decimal, sheet.header_row or options.header_row, True
+            sheet.head, sheet.decimal, sheet.header_row or options.header_row, None
         )
     with naming(Path(options.sample_sheet)):
         rows, _ = _rows(Path(options.sample_sheet))

@@ -188,7 +188,7 @@ AXIS = cells(400 + 2 * np.arange(20))
     ids=lambda value: str(value)[:30],
 )
 def test_where_the_header_stands_and_the_data_start(text, header, start):
-    layout = find_layout(split(lines(text), ","), ".", None, True)
+    layout = find_layout(split(lines(text), ","), ".", None, None)
     assert (layout.header, layout.start) == (header, start)
 
 
@@ -212,7 +212,7 @@ def test_where_the_header_stands_and_the_data_start(text, header, start):
     ids=lambda value: value[:20],
 )
 def test_the_headings(text, headings):
-    assert ",".join(find_layout(split(lines(text), ","), ".", None, True).headings) == headings
+    assert ",".join(find_layout(split(lines(text), ","), ".", None, None).headings) == headings
 
 
 def test_a_header_row_can_be_chosen_or_denied(opened):

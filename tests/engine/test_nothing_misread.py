@@ -113,3 +113,10 @@ def test_new_answers_get_the_scores_of_the_model(tmp_path, given, given_later, s
     random = np.random.default_rng(0)
     first, later = random.choice(given, (60, 4)), random.choice(given_later, (12, 4))
     assert np.array_equal(new_like(tmp_path, words[first], words[later]), np.take(scores, later))
+
+
+@pytest.mark.parametrize("later", [[[3, 0, 4, 2]], [[3, 3, 3, 3]], [[2] * 4, [1, 2, 2, 4]]])
+def test_one_or_two_new_respondents_are_scored(tmp_path, later):
+    words = np.array(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"])
+    first = np.random.default_rng(0).integers(0, 5, (60, 4))
+    assert np.array_equal(new_like(tmp_path, words[first], words[later]), np.add(later, 1))

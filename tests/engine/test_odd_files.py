@@ -238,7 +238,7 @@ def test_numbers_that_only_count_the_rows_make_no_sample_sheet(tmp_path):
     ids=range(29),
 )
 def test_more_places_of_the_header(text, header, start):
-    layout = find_layout(split(lines(text), ","), ".", None, True)
+    layout = find_layout(split(lines(text), ","), ".", None, None)
     assert (layout.header, layout.start) == (header, start)
 
 
@@ -253,7 +253,7 @@ def test_more_places_of_the_header(text, header, start):
     ids=range(4),
 )
 def test_headings_that_stand_in_several_rows(text, headings):
-    assert ",".join(find_layout(split(lines(text), ","), ".", None, True).headings) == headings
+    assert ",".join(find_layout(split(lines(text), ","), ".", None, None).headings) == headings
 
 
 TEN = f"id,a,b|{numbers(10, 2, 's{},')}"

@@ -94,10 +94,13 @@ SCALES: tuple[Scale, ...] = (
 )
 
 
-def answer_cells(cells: Cells, kinds: np.ndarray) -> np.ndarray:
-    """Where the items of a questionnaire are answered. A few such columns are groups instead."""
+def answer_cells(cells: Cells, kinds: np.ndarray, asked: bool) -> np.ndarray:
+    """Where the items of a questionnaire are answered. A few such columns are groups instead.
+
+    If scoring is `asked` for, one row of answers will do.
+    """
     worded, found = kinds == TEXT, np.zeros(kinds.shape, bool)
-    if (worded.sum(axis=0) > MOST_HEADING_ROWS).sum() < FEWEST_ITEMS:
+    if (worded.sum(axis=0) > (0 if asked else MOST_HEADING_ROWS)).sum() < FEWEST_ITEMS:
         return found
     texts = cells.texts.str.strip_chars()
     numbers = (kinds == NUMBER).sum(axis=0)
@@ -107,9 +110,11 @@ def answer_cells(cells: Cells, kinds: np.ndarray) -> np.ndarray:
         matches = texts.str.contains(f"(?i)^(?:{pattern})$").to_numpy()
         answers = cells.laid_out(matches, kinds.shape[1], False)
         given, others = answers.sum(axis=0), (worded & ~answers).sum(axis=0)
-        items = (given > others) & (others <= MOST_HEADING_ROWS + given / 2) & (given > 2)
+        most = (given > np.maximum(others, 2)) | (asked & (given > numbers))
+        items = most & (others <= MOST_HEADING_ROWS + given / 2)
         in_items = matches & np.append(items, False)[np.minimum(cells.columns, len(items))]
-        if items.sum() >= max(FEWEST_ITEMS, least) and texts.filter(in_items).n_unique() > 1:
+        varied = asked or texts.filter(in_items).n_unique() > 1
+        if items.sum() >= max(FEWEST_ITEMS, least) and varied:
             found |= answers & items
     return found
 

@@ -28,13 +28,13 @@ class Layout:
 class Head:
     """The first rows, with what kind each cell is and which columns look numeric."""
 
-    def __init__(self, cells: Cells, decimal: str, skipped: int, scores_answers: bool) -> None:
+    def __init__(self, cells: Cells, decimal: str, skipped: int, scores: bool | None) -> None:
         flat = parse_numbers(cells.texts, decimal)
         span = int(min(cells.lengths.max(initial=1), MOST_HEAD_CELLS // max(len(cells.lengths), 1)))
         self.row, self.lengths = cells.row, cells.lengths
         self.kinds = cells.laid_out(kinds_of(cells.texts, flat), span, EMPTY)
         self.numbers = cells.laid_out(flat, span, np.nan)
-        answers = answer_cells(cells, self.kinds) & scores_answers
+        answers = answer_cells(cells, self.kinds, asked=bool(scores)) & (scores is not False)
         self.kinds, self.answers = np.where(answers, NUMBER, self.kinds), answers.any(axis=0)
         self.comment = np.array([bool(COMMENT.match(text)) for text in cells.first_cells()], bool)
         counts = (self.kinds == NUMBER).sum(axis=1) * ~self.comment
@@ -56,8 +56,9 @@ class Head:
         self.is_heading = 2 * words >= self.numeric.sum()
 
 
-def find_layout(cells: Cells, decimal: str, header_row: int | None, scores_answers: bool) -> Layout:
-    head = Head(cells, decimal, header_row or 0, scores_answers)
+def find_layout(cells: Cells, decimal: str, header_row: int | None, scores: bool | None) -> Layout:
+    """`scores` is whether the user wants worded answers scored, if they have said."""
+    head = Head(cells, decimal, header_row or 0, scores)
     top, rows = _largest_section(head)
     width = int(np.bincount(head.lengths[rows]).argmax())
     if header_row is not None:

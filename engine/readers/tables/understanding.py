@@ -45,7 +45,7 @@ class Table:
 
 def understand(sheet: Sheet, options: ReadOptions, progress: Progress) -> Table:
     header_row, scores = sheet.header_row or options.header_row, ruling(options, "answers")
-    layout = find_layout(sheet.head, sheet.decimal, header_row, scores is not False)
+    layout = find_layout(sheet.head, sheet.decimal, header_row, scores)
     names = made_unique(text or f"Column {i + 1}" for i, text in enumerate(layout.headings))
     declared = dict(sheet.roles)
     chosen = {index: declared[name] for index, name in enumerate(names) if name in declared}
