@@ -35,7 +35,7 @@ print(time.perf_counter() - start)
 for tab in ("Overview", "Explore", "Variables", "Outliers", "Steps", "Data"):
     app.tab(tab)
     for panel in app.window.tabs.panels:
-        assert panel.drawn or "follows" in panel.title, panel.message.text()
+        assert panel.drawn, panel.message.text()
 print(time.perf_counter() - start, flush=True)
 __import__("os")._exit(0)
 """
