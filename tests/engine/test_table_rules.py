@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import load_digits
 
 from engine import DataError, ReadOptions, read
 from engine.project.editing import with_options
@@ -506,6 +507,15 @@ def test_a_sample_with_more_words_than_numbers_is_still_a_sample(table):
 def test_a_row_of_settings_under_the_header_is_no_sample(table, second, skipped):
     dataset = table({"date": ["Transform:", second, *WORDS[2:]], **measured()})
     assert len(dataset.values) == N - skipped
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+def test_the_blank_corner_of_nameless_digits_is_no_class(table, labelled):
+    digits = load_digits()
+    x = np.column_stack([digits.data, digits.target] if labelled else [digits.data]).astype(int)
+    dataset = table(dict(enumerate(x[:300].T)), headless=True)
+    assert_array_equal(dataset.values, digits.data[:300])
+    assert (dataset.image_shape, bool(dataset.label)) == ((8, 8), labelled)
 
 
 def test_a_call_beside_each_sample_costs_no_sample(table):

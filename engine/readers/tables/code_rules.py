@@ -170,7 +170,9 @@ def _one_of_several_indicators(column: Column) -> bool:
 
 
 def _of_the_last_without_headings(column: Column) -> Strength | None:
-    if _one_of_several_indicators(column):
+    # The corner of an image is mostly blank, and so is a rare species.
+    is_rare = column.values.like_counts and column.values.zeros > 3 / 4
+    if _one_of_several_indicators(column) or (is_rare and column.most(lambda p: p.low == 0)):
         return None
     return SURE if column.values.binary or column.few(lambda p: p.like_codes) else LIKELY
 

@@ -11,7 +11,7 @@ from .profile import Profile
 from .traits import traits_of
 from .trees import Traits, log_odds
 from .verdict import LIKELY, POSSIBLE, SURE, Found, Verdict, strength_of
-from .vocabulary import words_of
+from .vocabulary import PIXEL, words_of
 
 FEWEST_ROWS, FEWEST_COLUMNS, AT_EACH_END = 8, 3, 30
 FEWEST_PLAIN, MOST_UNASKED = 2, 3
@@ -27,6 +27,8 @@ def candidates(fields: Fields, ruled: Found) -> tuple[list[int], Traits]:
     """The columns that the trees judge, and their traits."""
     columns = np.flatnonzero(fields.numeric & ~fields.empty).tolist()
     if len(columns) < FEWEST_COLUMNS or fields.count < FEWEST_ROWS:
+        return [], {}
+    if PIXEL.fullmatch(fields.headings[columns[len(columns) // 2]]):  # an image needs them all
         return [], {}
     del columns[AT_EACH_END:-AT_EACH_END]
     return columns, traits_of(fields, columns, sorted(i for i in ruled if ruled[i].acts))
