@@ -25,7 +25,7 @@ def _blank_codes(known: Dataset, new: Dataset, values: np.ndarray) -> list[Note]
         values[coded] = np.nan
         if count := int(coded.sum()):
             cells = counted(count, "cell")
-            notes.append(Note(f"{cells} of {code:g} counted as missing, as in the model."))
+            notes.append(Note(f"{cells} of {code:.12g} counted as missing, as in the model."))
     return notes
 
 

@@ -159,7 +159,7 @@ def unnamed_codes(column: Column) -> Verdict | None:
         and not column.before_text
     ):
         strength = None if graded else POSSIBLE
-    return Codes("group codes, with its few whole numbers", strength) if strength else None
+    return Codes("group codes, with just a few whole numbers", strength) if strength else None
 
 
 def _one_of_several_indicators(column: Column) -> bool:

@@ -151,7 +151,7 @@ def without_codes(
         for code, columns in cells.items()
     )
     if count:
-        codes = listed([f"{code:g}" for code in sorted(cells)])
+        codes = listed([f"{code:.12g}" for code in sorted(cells)])
         where = np.unique(np.concatenate(list(cells.values())))
         inside = f" in {named(names, where, 4)}" if len(where) < len(every) else ""
         notes.append(

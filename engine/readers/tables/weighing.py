@@ -52,11 +52,7 @@ def weighed(fields: Fields, ruled: Found) -> Found:
 
 
 def _revised(
-    fields: Fields,
-    index: int,
-    verdict: Verdict | None,
-    odds: float,
-    ticks: bool,
+    fields: Fields, index: int, verdict: Verdict | None, odds: float, ticks: bool
 ) -> Verdict | None:
     strength = strength_of(odds + (SUPPORT[verdict.strength] if verdict else 0), THRESHOLDS)
     if not (verdict or strength):
@@ -77,5 +73,5 @@ def _revised(
 
 def _unlike_the_rest(values: Profile) -> Verdict:
     if values.whole and values.few and values.levels <= MOST_CLASSES:
-        return Codes("group codes, with its few whole numbers")
+        return Codes("group codes, with just a few whole numbers")
     return Verdict("a description of the samples, by its place and its values")
