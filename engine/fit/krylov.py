@@ -71,13 +71,14 @@ def leading_of(
     None where that would be as quick, or safer: for a flat spectrum or a very steep one.
     """
     start = np.random.default_rng(0).standard_normal((NARROW, len(matrix)))
-    for found in estimates(lambda vectors: vectors @ matrix, start, count, progress):
+    unit = matrix.diagonal().max()  # so that squares of tiny products do not vanish
+    for found in estimates(lambda vectors: vectors @ matrix / unit, start, count, progress):
         values = found.values[: count + 1]
         if len(found.errors) < count or len(found.values) > len(matrix) / 3 + NARROW:
             break
         if found.errors.max() < EXACT:
             safe = values[-1] > STEEPEST * values[0] and not may_repeat_more(values, NARROW)
-            return (values, found.vectors(count).T) if safe else None
+            return (values * unit, found.vectors(count).T) if safe else None
     return None
 
 

@@ -714,8 +714,7 @@ ERRORS = measured(["Fe (ppm)", "Fe Error", "Cu Concentration", "Cu sd"])
     ("Fe Error:S Cu sd:S", measured(LETTERS[:15]), ERRORS),
     ("", measured(LETTERS[:16]), ERRORS),
     ("", ERRORS[:3]),
-    ("", measured(["a.mean", "a.sd", "a.max", "b.mean", "b.sd"])),
-    ("Ag Std:S Ce_rsd:S", measured(["Ag Mean", "Ag Std", "Ce_avg", "Ce_rsd"])),
+    ("Ag Std:S Ce_rsd:S", measured(["Ag", "Ag Std", "Ce", "Ce_rsd"])),
     ("e_V:S err B:S", measured(["V", "e_V", "B", "err B"])),
     ("", ERRORS[1:], measured(["Zn sd"])),
 )
@@ -948,8 +947,8 @@ def test_columns_beside_counts_of_species(wanted, parts):
 
 @tables(
     ("PC1:L FAC2_1:L", FOUR, measured(["PC1", "FAC2_1"])),
-    ("PC1_3d:L Dim.10:L PCA:L", FOUR, measured(["PC1_3d", "Dim.10", "PCA", "PC_34_1"])),
-    ("Zmass:L", FOUR, measured(["mass", "Zmass", "Za", "Zinc"])),
+    ("PC1_3d:L", FOUR, measured(["PC1_3d", "PC34", "PC_3_1"])),
+    ("Za:L", FOUR, ("Za", FOUR[0][1] / 2 - 10), ("Zb", FOUR[0][1])),
     ("", ABC, measured(["PC1", "PC2"])),
     ("", measured(["PC1", "PC2"]), FOUR),
     ("PC1:L PC2:L", measured(["PC1", "q", "PC2"]), FOUR),

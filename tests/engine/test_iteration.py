@@ -368,11 +368,12 @@ def with_spectrum(values):
     return vectors * values @ vectors.T, vectors
 
 
-def test_a_few_eigenvectors_of_a_matrix_are_as_good_as_a_full_solvers():
-    matrix, vectors = with_spectrum(DECAYING)
+@pytest.mark.parametrize("unit", [1, 1e-170])
+def test_a_few_eigenvectors_of_a_matrix_are_as_good_as_a_full_solvers(unit):
+    matrix, vectors = with_spectrum(DECAYING * unit)
     values, found = krylov.leading_of(matrix, 20, quietly)
     assert len(values) == 21
-    assert_allclose(values[:20], DECAYING[:20], rtol=1e-12)
+    assert_allclose(values[:20], DECAYING[:20] * unit, rtol=1e-12)
     assert_allclose(np.abs(found), np.abs(vectors[:, :20]), atol=1e-8)
 
 

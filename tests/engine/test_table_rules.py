@@ -208,6 +208,10 @@ def features(names, headings, first="", levels=True):
     return {first: names, **dict(zip(headings, (sizes * noise).round(2)))}
 
 
+def curves(names):
+    return {name: (i + 2) * np.sqrt(ROWS + 1).round(3) for i, name in enumerate(names)}
+
+
 def sparse_counts(names):
     return {"": names, **dict(zip("abcdef", draw().integers(-30, 40, (6, len(names))).clip(0)))}
 
@@ -230,7 +234,7 @@ SIGNS = {
     "names_of_samples": (features([f"GSM{i}" for i in ROWS], [*"abcd"]), False),
     "headings_of_variables": (features(WORDS, ["Fe", "Cu", "Zn", "Pb"]), False),
     "curves_over_time": (
-        {"Time": ROWS, **{f"B{i + 1}": (i + 2) * np.sqrt(ROWS + 1).round(3) for i in range(12)}},
+        {"Time": ROWS, **curves([f"{row}{i + 1}" for row in "AB" for i in range(12)])},
         True,
     ),
     "smooth_rows": (
@@ -503,10 +507,44 @@ def test_a_sample_with_more_words_than_numbers_is_still_a_sample(table):
     assert len(values) == N and np.isnan(values[20]).tolist() == [False] * 4 + [True] * 6
 
 
-@pytest.mark.parametrize(("second", "skipped"), [("1/1/1959", 1), ("Two:", 0)])
-def test_a_row_of_settings_under_the_header_is_no_sample(table, second, skipped):
-    dataset = table({"date": ["Transform:", second, *WORDS[2:]], **measured()})
-    assert len(dataset.values) == N - skipped
+@pytest.mark.parametrize("is_setting", [True, False])
+def test_a_row_of_settings_under_the_header_is_no_sample(table, is_setting):
+    columns = measured("abcdef")
+    for values, code in zip(columns.values(), [5, 5, 2, 5, 5, 2] if is_setting else ()):
+        values[0] = code
+    assert len(table({"date": ["Transform:", *WORDS[1:]], **columns}).values) == N - is_setting
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [f"{size}_{of}" for of in ("mean", "se", "worst") for size in ("radius", "area", "edge")],
+        ["LPC16", "PE34", "PE36", "PI38", "SM16", "PC32", "PC34", "PC36"],
+        ["gallic", "ferulic", "caffeic", "vanillic", "PCA", "eta", "Zeta"],
+        ["speed", "gust", "south", "west", "temp"],
+    ],
+)
+def test_measurements_with_names_like_those_of_other_things_are_kept(table, names):
+    assert table(measured(names)).variable_names == names
+
+
+def test_a_loggers_channels_are_no_wells(table):
+    channels = ["F3", "F4", "C3", "C4", "P3", "P4", "O1", "O2", "F7", "F8", "P7", "P8"]
+    assert table({"Time": ROWS / 4, **curves(channels)}).variable_names == channels
+
+
+def test_a_subheading_after_a_blank_row_ends_no_table(table):
+    words = ["north", "shore", "June", "again", *[""] * 8]
+    sizes = measured("abcdefghijkl").items()
+    columns = {k: np.insert(v.astype(str), 20, ["", word]) for (k, v), word in zip(sizes, words)}
+    assert len(table(columns).values) == N
+
+
+def test_a_second_header_with_some_years_is_no_sample(table):
+    again = [*"ABCDEFGH", "2001", "2002", "2003", "2004"]
+    sizes = measured("abcdefghijkl").items()
+    columns = {k: np.insert(v.astype(str), 20, word) for (k, v), word in zip(sizes, again)}
+    assert len(table(columns).values) == N
 
 
 @pytest.mark.parametrize("labelled", [False, True])

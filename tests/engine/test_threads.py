@@ -56,12 +56,15 @@ def test_a_fit_beside_another_thread_s_job_is_a_second_caller(blas_threads):
         assert start(fit).result() == 1
 
 
-def test_a_large_eigenproblem_gets_the_cores_when_it_is_alone(blas_threads, monkeypatch):
+@pytest.mark.parametrize(("size", "threads"), [(500, 2), (499, 1)])
+def test_a_large_eigenproblem_gets_the_cores_when_it_is_alone(
+    blas_threads, monkeypatch, size, threads
+):
     seen, eigh = [], np.linalg.eigh
     monkeypatch.setattr(np.linalg, "eigh", lambda x: seen.append(blas_threads()) or eigh(x))
     with blas.during("job"):
-        analyse(Dataset.from_array(low_rank(5000, 100)))
-    assert seen == [2]
+        analyse(Dataset.from_array(low_rank(1000, size)))
+    assert seen == [threads]
 
 
 def test_threads_are_used_again_and_never_end():

@@ -26,7 +26,8 @@ def import_dialog(app):
     return dialog
 
 
-def test_questions_are_asked_in_turn_and_go_when_answered(app, tmp_path):
+def test_questions_are_asked_in_turn_and_go_when_answered(app, tmp_path, monkeypatch):
+    monkeypatch.setattr("engine.readers.tables.roles.weighed", lambda _, ruled: ruled)
     app.drop(doubtful(tmp_path))
     bar = app.window.findChild(QuestionBar)
     assert "Is Field a measurement?" in bar.text.text() and bar.count.text() == "1 of 2 questions"

@@ -14,7 +14,7 @@ from .code_rules import MOST_LEVELS
 from .column_rules import PARTS, YEARS
 from .families import EDGE, MOST_ITEMS, ends
 from .fields import Fields
-from .profile import NEARLY_ALL
+from .profile import NEARLY_ALL, ranked
 from .verdict import LIKELY, POSSIBLE, SURE, Found, Verdict
 from .vocabulary import TOTAL, without_unit, words_of
 
@@ -25,11 +25,11 @@ HUNDRED = 90, 110
 GRID_REFERENCE = 10_000  # metres; no measurement called x or y is likely to be so large
 _ACROSS = re.compile(
     r"(?:\w+ )?(?:lon|longi?|lng|longitude?|easting|ew)\d?(?: \w+){0,2}"
-    r"|(?:east|west)(?: coord\w*)?|ra|raj2000|ra deg"
+    r"|east|(?:east|west) coord\w*|ra|raj2000|ra deg"
 )
 _UP = re.compile(
     r"(?:\w+ )?(?:lati?|latitude?|northing|ns)\d?(?: \w+){0,2}"
-    r"|(?:north|south)(?: coord\w*)?|dec?|dej2000|dec deg"
+    r"|north|(?:north|south) coord\w*|dec?|dej2000|dec deg"
 )
 _PLANE = re.compile(
     r"(?:(?:utm|coord\w*|pos\w*|loc\w*|map) ?)?([xyen]) ?(utm|coo\w*|pos\w*|loc\w*|k?m)?"
@@ -41,12 +41,9 @@ _UNCERTAINTY = re.compile(
     re.I,
 )
 _UNCERTAINTY_OF = re.compile(r"(?:e|err(?:or)?|unc|sig(?:ma)?|sd|se)[ _.](.+)", re.I)
-_ESTIMATE = re.compile(r"[ _.]+(concentration|mean|avg|average)$")
-_STATISTIC = re.compile(r"[ _.](median|max|skew\w*)$", re.I)
 _RESULT = re.compile(  # as SPSS, R and Python name them
     r"(FAC|CLU|QCL|Dis|PRE|RES|ZRE|PGR)\d*_\d+|ZRE_\w+"
-    r"|(?i:(pca?|rc|prin( comp)?|dim|umap|t.?sne|n?mds)[ _.]?[1-9](\d|_\d?[a-z]+)?"
-    r"|(.+[ _.])?pca([ _.].+)?)"
+    r"|(?i:(pca?|rc|prin( comp)?|dim|umap|t.?sne|n?mds)[ _.]?[1-9](_\d?[a-z]+)?)"
 )
 _SURVEY_SIGNS = {"responseid", "respondentid", "submitdate"}
 _SURVEY_FIELDS = re.compile(
@@ -121,10 +118,7 @@ def after_a_year(fields: Fields, variables: list[int]) -> Found:
 def uncertainties(fields: Fields, variables: list[int]) -> Found:
     """Fe Error beside Fe, and so on for several."""
     some = variables[:MOST_ITEMS]
-    headings = fields.headings[: 2 * MOST_ITEMS]
-    if any(map(_STATISTIC.search, headings)):  # a signal's features, of which the spread is one
-        headings = [heading for heading in headings if not _ESTIMATE.search(heading.casefold())]
-    measured = {_ESTIMATE.sub("", without_unit(heading).casefold()) for heading in headings}
+    measured = {without_unit(heading).casefold() for heading in fields.headings[: 2 * MOST_ITEMS]}
     errors = [
         index
         for index in some
@@ -132,7 +126,7 @@ def uncertainties(fields: Fields, variables: list[int]) -> Found:
             found := _UNCERTAINTY.fullmatch(fields.headings[index])
             or _UNCERTAINTY_OF.fullmatch(fields.headings[index])
         )
-        and found[1].casefold() in measured
+        and measured & {found[1].casefold(), f"{found[1]} concentration".casefold()}
     ]
     # Where hardly any variable has one, a spread is a finding of its own.
     usual = len(errors) > max(1, len(some) / 10)
@@ -153,12 +147,16 @@ def unheaded_errors(fields: Fields, variables: list[int]) -> Found:
 
 def earlier_results(fields: Fields, variables: list[int]) -> Found:
     """Scores and clusters that an earlier analysis has added to the measurements."""
-    standardised = {f"Z{heading}" for heading in fields.headings[:MOST_ITEMS] if heading[2:]}
-    added = [
-        index
-        for index in ends(variables)
-        if _RESULT.fullmatch(fields.headings[index]) or fields.headings[index] in standardised
-    ]
+    places = {heading: index for index, heading in enumerate(fields.headings[:MOST_ITEMS])}
+
+    def is_z_score(index: int) -> bool:
+        original = places.get(fields.headings[index].removeprefix("Z"), index)
+        if original == index or not fields.numeric[original]:
+            return False
+        own, other = (ranked(fields.profile(i).values) for i in (index, original))
+        return np.array_equal(own, other)
+
+    added = [i for i in ends(variables) if _RESULT.fullmatch(fields.headings[i]) or is_z_score(i)]
     enough = len(variables) - len(added) >= FEWEST_PARTS and added != variables[: len(added)]
     return dict.fromkeys(
         added if enough else (), Verdict("the results of an earlier analysis", LIKELY)

@@ -48,12 +48,15 @@ class Tally:
         self.heading = (
             (self.words > measured) & (2 * self.words >= len(self.numeric)) & (self.filled > 1)
         )
-        # Amid the data, a row with several numbers is a sample, however many gaps it puts in words.
+        # Amid the data, a row with several numbers and one word for its gaps is a sample.
         after_blank = np.append(False, self.filled[:-1] == 0)
         amid = np.logical_or.accumulate(~self.heading & ~self.thin) & ~after_blank
-        self.heading &= ~(amid & (self.numbers >= SEVERAL))
+        for row in np.flatnonzero(self.heading & amid & (self.numbers >= SEVERAL))[:MOST_EXAMINED]:
+            words = grid.words_in(np.array([row]), self.numeric)["text"]
+            self.heading[row] = words.n_unique() > len(words) / 2
         # A narrower table may begin after a blank row.
-        self.heading |= after_blank & (measured == 0) & (self.words >= SEVERAL)
+        narrower = np.append(self.thin[1:] & (self.numbers[1:] >= SEVERAL), False)
+        self.heading |= after_blank & (measured == 0) & (self.words >= SEVERAL) & narrower
         self.labels = _first_words(grid)
 
     def spelled(self, row: int) -> list[str]:
@@ -93,8 +96,7 @@ def sort_rows(grid: Grid, layout: Layout, line: str, options: ReadOptions) -> Ro
     data = body & ~tally.heading & ~(comment & tally.thin) & ((tally.numbers > 0) | unmeasured)
     if body[first := int(body.argmax())]:
         cells = tally.spelled(first)  # units, or a setting such as "Transform:" for each column
-        following = tally.spelled(min(first + 1, grid.height - 1))
-        is_setting = cells[0].endswith(":") and not following[0].endswith(":")
+        is_setting = cells[0].endswith(":") and len(set(cells[1:])) <= len(cells) / 3
         data[first] &= not (is_setting or (not tally.numbers[first] and is_units(cells)))
     header = [] if layout.header is None else tally.spelled(layout.header)
     if layout.header is not None and tally.numbers[layout.header]:

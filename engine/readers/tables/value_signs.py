@@ -26,8 +26,8 @@ FEWEST_ALIKE = 4
 WIDE_RANGE = 20  # between the small and the large ones, as of genes or peaks
 # Shares of the variance of the cells' ranks that lie between the rows, or between the columns.
 HARDLY, LITTLE, MUCH, MOSTLY = 0.05, 0.12, 0.27, 0.7
-TIME_AMONG = 2  # first columns
-_TIME, _WELL = re.compile(r"(time|zeit)\b", re.I), re.compile(r"[A-P][0-2]?\d", re.I)
+TIME_AMONG, SMALLEST_PLATE = 2, 24  # columns
+_TIME, _WELL = re.compile(r"(time|zeit)\b", re.I), re.compile(r"[A-H][01]?\d", re.I)
 
 
 def axis_down_the_rows(sides: Sides) -> Sign | None:
@@ -61,9 +61,10 @@ def curves_over_time(sides: Sides) -> Sign | None:
     """Growth in wells, or the course of many trials. A logger's channels have plainer names."""
     columns, headings = sides.columns, sides.headings
     timed = any(_TIME.match(heading) for heading in columns.headings[:TIME_AMONG])
-    if not timed or len(headings) < SOME or columns.count < SHORT_AXIS:
+    if not timed or len(headings) < SMALLEST_PLATE or columns.count < SHORT_AXIS:
         return None
-    alike = headings_of_samples(sides) or all(map(_WELL.fullmatch, headings[-SOME:]))
+    wells = all(map(_WELL.fullmatch, headings[-SOME:])) and len({h[0] for h in headings}) > 1
+    alike = wells or headings_of_samples(sides)
     if alike and _smooth_columns(sides) > 1 / 2:
         return Sign(2 * STRONG, "each is a curve over time")
     return None
